@@ -1,0 +1,3 @@
+//! The `clscout` command.
+
+fn main() {}

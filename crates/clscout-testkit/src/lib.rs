@@ -1,0 +1,1 @@
+//! clscout-testkit
