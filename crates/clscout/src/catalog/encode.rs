@@ -1,0 +1,163 @@
+//! From a value to the bytes that a well-behaved driver would give. `None` means that no answer of
+//! that kind has this value.
+
+use super::constants::{QUEUE_CAPABILITIES_INTEL, QUEUE_PROPERTIES};
+use super::kind::{Kind, NAME_SIZE, QUEUE_FAMILY_SIZE, TOPOLOGY_GAP};
+use crate::value::{Constants, Layout, UNLISTED_HANDLE, Value, Width, parse_handle};
+
+pub(super) fn encode(kind: Kind, value: &Value, layout: Layout) -> Option<Vec<u8>> {
+    let mut writer = Writer { bytes: Vec::new(), layout };
+    writer.value(kind, value)?;
+    Some(writer.bytes)
+}
+
+struct Writer {
+    bytes: Vec<u8>,
+    layout: Layout,
+}
+
+impl Writer {
+    fn value(&mut self, kind: Kind, value: &Value) -> Option<()> {
+        let items = || value.as_list().map(<[Value]>::iter);
+        let fields = || kind.fields().iter().map(|name| value.field(name));
+        match kind {
+            Kind::Bool => self.number(value.as_bool()?.into(), Width::U32),
+            Kind::Int => self.number(integer(value)?, Width::I32),
+            Kind::Uint => self.number(integer(value)?, Width::U32),
+            Kind::Ulong => self.number(integer(value)?, Width::U64),
+            Kind::Size | Kind::Handle => self.number(integer(value)?, Width::Pointer),
+            Kind::Ints => self.each(Kind::Int, value),
+            Kind::Uints => self.each(Kind::Uint, value),
+            Kind::Sizes | Kind::PointerProperties => self.each(Kind::Size, value),
+            Kind::UlongProperties => self.each(Kind::Ulong, value),
+            Kind::Text | Kind::Log => self.text(value.as_str()?),
+            Kind::Words => self.text(&joined(value, " ")?),
+            Kind::Semicolons => self.text(&joined(value, ";")?),
+            Kind::CStrings => self.each(Kind::Text, value),
+            Kind::Version => self.number(version(value)?.into(), Width::U32),
+            Kind::NameVersions => items()?.try_for_each(|item| {
+                self.value(Kind::Version, item.field("version")?)?;
+                self.name(item.field("name")?)
+            }),
+            Kind::Flags(names) => self.number(bits(value, names)?, names.width),
+            Kind::FlagsArray(names) => self.each(Kind::Flags(names), value),
+            Kind::Enum(names) => self.number(constant(value, names)?, names.width),
+            // A device that cannot be partitioned says so with a single 0.
+            Kind::Enums(names) if names.width == Width::Pointer && items()?.len() == 0 => {
+                self.number(0, names.width)
+            }
+            Kind::Enums(names) => self.each(Kind::Enum(names), value),
+            Kind::Uuid => self.raw(hex(&value.as_str()?.replace('-', ""))?, Some(16)),
+            Kind::Luid => self.raw(raw_bytes(value)?, Some(8)),
+            Kind::Bytes => self.raw(raw_bytes(value)?, None),
+            Kind::Platform | Kind::Device => self.handle(value),
+            Kind::Devices => self.each(Kind::Device, value),
+            Kind::PciBusInfo => fields().try_for_each(|field| self.value(Kind::Uint, field?)),
+            Kind::DotProduct => fields().try_for_each(|field| self.value(Kind::Bool, field?)),
+            Kind::Topology => {
+                self.value(Kind::Uint, value.field("type")?)?;
+                self.bytes.extend([0; TOPOLOGY_GAP]);
+                let address = fields().skip(1).map(|field| field?.as_u64()?.try_into().ok());
+                self.raw(address.collect::<Option<_>>()?, None)
+            }
+            Kind::QueueFamilies => items()?.try_for_each(|family| self.queue_family(family)),
+        }
+    }
+
+    fn each(&mut self, kind: Kind, list: &Value) -> Option<()> {
+        list.as_list()?.iter().try_for_each(|item| self.value(kind, item))
+    }
+
+    fn number(&mut self, number: i128, width: Width) -> Option<()> {
+        self.layout.write(number, width, &mut self.bytes)
+    }
+
+    fn raw(&mut self, bytes: Vec<u8>, length: Option<usize>) -> Option<()> {
+        length.is_none_or(|length| length == bytes.len()).then(|| self.bytes.extend(bytes))
+    }
+
+    fn text(&mut self, text: &str) -> Option<()> {
+        (!text.contains('\0')).then(|| self.bytes.extend(text.bytes().chain([0])))
+    }
+
+    /// A name in a field of fixed size, which it may fill to the last byte.
+    fn name(&mut self, name: &Value) -> Option<()> {
+        let name = name.as_str().filter(|name| !name.contains('\0'))?;
+        let padding = std::iter::repeat_n(0, NAME_SIZE.checked_sub(name.len())?);
+        self.bytes.extend(name.bytes().chain(padding));
+        Some(())
+    }
+
+    fn handle(&mut self, value: &Value) -> Option<()> {
+        let handle = match value {
+            Value::List(items) if items.is_empty() => 0,
+            _ => parse_handle(value.as_str()?)?,
+        };
+        let all_ones = UNLISTED_HANDLE >> (64 - 8 * self.layout.size_of(Width::Pointer));
+        self.number((handle & all_ones).into(), Width::Pointer)
+    }
+
+    fn queue_family(&mut self, family: &Value) -> Option<()> {
+        let end = self.bytes.len() + QUEUE_FAMILY_SIZE;
+        self.value(Kind::Flags(&QUEUE_PROPERTIES), family.field("properties")?)?;
+        self.value(Kind::Flags(&QUEUE_CAPABILITIES_INTEL), family.field("capabilities")?)?;
+        self.value(Kind::Uint, family.field("count")?)?;
+        self.name(family.field("name")?)?;
+        self.bytes.resize(end, 0);
+        Some(())
+    }
+}
+
+fn integer(value: &Value) -> Option<i128> {
+    match value {
+        Value::Integer(number) => Some(*number),
+        _ => None,
+    }
+}
+
+fn version(value: &Value) -> Option<u32> {
+    match value {
+        Value::Version(version) => version.packed(),
+        Value::Text(text) => text.parse::<crate::value::Version>().ok()?.packed(),
+        _ => integer(value)?.try_into().ok(),
+    }
+}
+
+fn constant(value: &Value, names: &Constants) -> Option<i128> {
+    match value {
+        Value::Enum(constant) => Some(constant.value().into()),
+        Value::Text(text) => match text.strip_prefix("0x") {
+            Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
+            None => names.value(text).map(i128::from).or_else(|| text.parse().ok()),
+        },
+        _ => integer(value),
+    }
+}
+
+fn bits(value: &Value, names: &Constants) -> Option<i128> {
+    match value {
+        Value::Flags(flags) => Some(flags.bits().into()),
+        Value::List(items) => {
+            items.iter().try_fold(0, |bits, item| Some(bits | constant(item, names)?))
+        }
+        _ => constant(value, names),
+    }
+}
+
+fn joined(list: &Value, separator: &str) -> Option<String> {
+    let names: Option<Vec<&str>> = list.as_list()?.iter().map(Value::as_str).collect();
+    Some(names?.join(separator))
+}
+
+fn raw_bytes(value: &Value) -> Option<Vec<u8>> {
+    match value {
+        Value::Bytes(bytes) => Some(bytes.clone()),
+        _ => hex(value.as_str()?),
+    }
+}
+
+fn hex(text: &str) -> Option<Vec<u8>> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let byte = |pair: &[u8]| u8::try_from(digit(pair.first()?)? << 4 | digit(pair.get(1)?)?).ok();
+    text.as_bytes().chunks(2).map(byte).collect()
+}

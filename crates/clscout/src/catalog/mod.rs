@@ -1,0 +1,26 @@
+//! Every query that OpenCL objects answer: its id, names, type, unit, and what provides it.
+//!
+//! A new query is one new row in a file under `rows/`.
+
+mod constants;
+mod decode;
+mod encode;
+mod format;
+mod group;
+mod key;
+mod kind;
+mod lookup;
+mod object;
+pub mod property;
+mod row;
+mod rows;
+mod suggest;
+mod unit;
+
+pub use group::Group;
+pub use key::Key;
+pub(crate) use kind::Kind;
+pub use object::Object;
+pub use row::Property;
+pub(crate) use suggest::nearest;
+pub use unit::Unit;

@@ -1,0 +1,35 @@
+//! "Did you mean" for names that are not known.
+
+/// No name is this long, and comparing a longer word would cost time for nothing.
+const LONGEST_WORD: usize = 128;
+
+/// Up to three candidates that `word` may have been meant as, likeliest first.
+pub(crate) fn nearest(word: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
+    if word.is_empty() || word.len() > LONGEST_WORD {
+        return Vec::new();
+    }
+    let word = comparable(word);
+    let mut scored: Vec<(f64, String)> = candidates
+        .filter_map(|candidate| Some((likeness(&word, &comparable(&candidate))?, candidate)))
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    scored.dedup_by(|a, b| a.1 == b.1);
+    // A clear winner is more help alone than among also-rans.
+    let floor = scored.first().map_or(0.0, |(best, _)| best - 0.15);
+    scored.into_iter().take(3).filter(|(score, _)| *score >= floor).map(|(_, name)| name).collect()
+}
+
+/// A prefix that most names share would make them all look alike.
+fn comparable(name: &str) -> String {
+    let name = name.to_ascii_lowercase().replace(['-', ' '], "_");
+    let stem = name.strip_prefix("cl_device_").or_else(|| name.strip_prefix("cl_"));
+    stem.unwrap_or(&name).to_owned()
+}
+
+/// From 0 to 1, or `None` if the two have too little in common.
+fn likeness(word: &str, candidate: &str) -> Option<f64> {
+    let spelling = strsim::normalized_damerau_levenshtein(word, candidate);
+    let is_part = word.len() >= 3 && word.split('_').all(|part| candidate.contains(part));
+    let score = if is_part { 0.6 + 0.4 * spelling } else { spelling };
+    (score >= 0.6).then_some(score)
+}
