@@ -1,1 +1,50 @@
-//! clscout-shim
+//! The shared library that `clscout run` loads into other programs, and the files that it reads.
+//!
+//! The library is an OpenCL driver that replays recorded [`answers`]. It reads them from a file
+//! beside itself, so copies that serve different machines load side by side.
+//!
+//! This crate has no dependencies, which lets its build script compile it once more with plain
+//! `rustc` and embed the result: see [`library`]. Only that build exports C symbols.
+//!
+//! It serves the `clscout` crate, and promises no stable interface to anything else.
+
+#![deny(unsafe_code)]
+// Only the shared library calls the driver's code. Cargo compiles it too, for the lints and tests.
+#![cfg_attr(not(shared_library), allow(dead_code))]
+
+pub mod answers;
+#[cfg(feature = "faults")]
+pub mod faults;
+mod hex;
+
+#[cfg(target_os = "linux")]
+mod abi;
+#[cfg(target_os = "linux")]
+mod device_type;
+#[cfg(target_os = "linux")]
+mod dispatch;
+#[cfg(target_os = "linux")]
+mod exports;
+#[cfg(target_os = "linux")]
+mod location;
+#[cfg(target_os = "linux")]
+mod replay;
+
+use std::path::{Path, PathBuf};
+
+/// The bytes of the shared library. It exists for Linux only.
+#[cfg(not(shared_library))]
+pub fn library() -> Option<&'static [u8]> {
+    #[cfg(target_os = "linux")]
+    return Some(include_bytes!(concat!(env!("OUT_DIR"), "/shipped.so")));
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+/// The path of `library` with `.extension` appended.
+fn beside(library: &Path, extension: &str) -> PathBuf {
+    let mut path = library.as_os_str().to_owned();
+    path.push(".");
+    path.push(extension);
+    path.into()
+}
