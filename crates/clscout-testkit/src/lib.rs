@@ -1,1 +1,86 @@
-//! clscout-testkit
+//! Made-up machines and real drivers for clscout's tests. Linux only.
+//!
+//! A [`Machine`] is a temporary vendors folder that the real loader reads. It holds any mix of
+//! made-up [`Driver`]s and [`Real`] ones, and is deleted when it is dropped. Nothing here skips:
+//! what is missing panics, and names the package to install.
+//!
+//! # Running a program
+//!
+//! ```
+//! use clscout_testkit::{Device, Driver, Machine, Platform, Real, id, stdout};
+//!
+//! let machine = Machine::builder()
+//!     .driver(Driver::new("amd").platform(Platform::amd().devices([
+//!         Device::amd(0x03),
+//!         Device::amd(0x86).name("gfx90a").memory(64 << 30).without(id::BOARD_NAME_AMD),
+//!     ])))
+//!     .driver(Real::pocl())
+//!     .build();
+//! assert!(stdout(machine.command("clinfo").arg("-l")).contains("Device #1: gfx90a"));
+//!
+//! // One driver with one platform:
+//! let machine = Machine::with_devices([Device::gpu("Big"), Device::cpu("Small")]);
+//! ```
+//!
+//! Any answer is set by id: [`Device::set`] takes `u32`, `u64`, `usize`, `bool`, `&str`, raw bytes
+//! and the other [`Answer`] types; [`Device::error`] and [`Device::without`] make a query fail.
+//! Indices follow the loader: ocl-icd puts the platforms with most GPUs first, then most CPUs, and
+//! otherwise keeps the order in which the drivers were added ([`Builder::unsorted`] always does).
+//!
+//! # Faults
+//!
+//! A [`Fault`] plays at a [`Stage`], for a whole driver, one platform or one device.
+//!
+//! ```
+//! use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id};
+//!
+//! let liar = Device::gpu("Liar")
+//!     .fault(Stage::DeviceQuery(id::EXTENSIONS), Fault::ClaimSize(1 << 42))
+//!     .failing_build("error: no such luck");
+//! let bad = Driver::with_devices("bad", [liar])
+//!     .fault(Stage::PlatformList, Fault::Stderr("last words\n".into()))
+//!     .fault(Stage::PlatformList, Fault::Abort);
+//! let machine = Machine::builder().driver(bad).build();
+//!
+//! assert!(!machine.command("clinfo").output().unwrap().status.success());
+//! assert_eq!(machine.loads("bad"), 1);
+//! assert!(machine.icd("bad").to_str().unwrap().ends_with("bad.icd"));
+//! ```
+//!
+//! Made-up devices open, build any source, and hold buffers. Their kernels compute nothing.
+//!
+//! # Testing the library
+//!
+//! A loader reads its variables once in a process, so [`in_child`] runs the calling test again in
+//! a process of its own:
+//!
+//! ```no_run
+//! use clscout_testkit::{Device, Machine, in_child};
+//!
+//! // In a #[test] function:
+//! in_child(|| Machine::with_devices([Device::gpu("Big")]), || {
+//!     // Calls to the library see that machine, and a panic here fails the test.
+//! });
+//! ```
+
+mod answer;
+mod child;
+mod device;
+mod driver;
+pub mod id;
+mod machine;
+mod platform;
+mod presets;
+mod real;
+mod recording;
+mod vendors;
+
+pub use answer::{Answer, DeviceHandle, NameVersion, version};
+pub use child::{in_child, stdout};
+pub use clscout_shim::faults::{Fault, Icd, Stage};
+pub use device::Device;
+pub use driver::Driver;
+pub use machine::{AnyDriver, Builder, Call, Machine};
+pub use platform::Platform;
+pub use real::{Real, conda_prefix};
+pub use recording::recording_path;

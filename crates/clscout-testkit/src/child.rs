@@ -1,0 +1,69 @@
+//! Running things under a machine.
+
+use std::panic::Location;
+use std::process::{self, Command};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::{env, fs, thread};
+
+use crate::Machine;
+
+/// In the child, which call of [`in_child`] it is there for.
+const TURN: &str = "CLSCOUT_TEST_CHILD_TURN";
+/// In the child, the file that it creates once the body has passed.
+const PROOF: &str = "CLSCOUT_TEST_CHILD_PROOF";
+
+/// Runs `body` in a new process that sees the machine, and panics unless it ran to its end.
+///
+/// The new process runs the calling test again from its start, so call this on the test's own
+/// thread. A test may call it many times, in a loop too: each call gets its own process, which
+/// skips the other calls and ends after its body.
+///
+/// Returns the machine, for a look at its logs. The calls that a child skips return `None`.
+#[track_caller]
+pub fn in_child(machine: impl FnOnce() -> Machine, body: impl FnOnce()) -> Option<Machine> {
+    thread_local!(static CALLS: AtomicUsize = const { AtomicUsize::new(0) });
+    let turn = CALLS.with(|calls| calls.fetch_add(1, SeqCst)).to_string();
+
+    if let (Ok(wanted), Some(proof)) = (env::var(TURN), env::var_os(PROOF)) {
+        if wanted != turn {
+            return None;
+        }
+        body();
+        fs::write(proof, "").expect("cannot tell the parent that the test passed");
+        process::exit(0);
+    }
+
+    let machine = machine();
+    let proof = machine.root().join("passed");
+    let thread = thread::current();
+    let test = thread.name().expect("call `in_child` on the test's own thread");
+    let output = machine
+        .command(env::current_exe().expect("cannot find the test binary"))
+        .args([test, "--exact", "--include-ignored", "--nocapture"])
+        .env(TURN, &turn)
+        .env(PROOF, &proof)
+        .output()
+        .expect("cannot run the test binary");
+    assert!(
+        output.status.success() && proof.exists(),
+        "child {turn} of {test} at {} did not pass ({})\n{}{}",
+        Location::caller(),
+        output.status,
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr),
+    );
+    Some(machine)
+}
+
+/// Runs a command and returns its standard output. Panics unless it succeeds.
+#[track_caller]
+pub fn stdout(command: &mut Command) -> String {
+    let output = match command.output() {
+        Ok(output) => output,
+        Err(error) => panic!("cannot run {:?}: {error}; install it", command.get_program()),
+    };
+    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?} ended with {}\n{text}{errors}", output.status);
+    text
+}
