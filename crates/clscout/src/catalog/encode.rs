@@ -3,7 +3,10 @@
 
 use super::constants::{QUEUE_CAPABILITIES_INTEL, QUEUE_PROPERTIES};
 use super::kind::{Kind, NAME_SIZE, QUEUE_FAMILY_SIZE, TOPOLOGY_GAP};
-use crate::value::{Constants, Layout, UNLISTED_HANDLE, Value, Width, parse_handle};
+use crate::value::{
+    Constants, Layout, UNLISTED_HANDLE, Value, Version, Width, device_index, parse_handle,
+    platform_index,
+};
 
 pub(super) fn encode(kind: Kind, value: &Value, layout: Layout) -> Option<Vec<u8>> {
     let mut writer = Writer { bytes: Vec::new(), layout };
@@ -41,7 +44,10 @@ impl Writer {
             }),
             Kind::Flags(names) => self.number(bits(value, names)?, names.width),
             Kind::FlagsArray(names) => self.each(Kind::Flags(names), value),
-            Kind::Enum(names) => self.number(constant(value, names)?, names.width),
+            Kind::Enum(names) => {
+                let constant = i64::try_from(constant(value, names)?).ok()?;
+                self.number(constant.into(), names.width)
+            }
             // A device that cannot be partitioned says so with a single 0.
             Kind::Enums(names) if names.width == Width::Pointer && items()?.len() == 0 => {
                 self.number(0, names.width)
@@ -50,7 +56,8 @@ impl Writer {
             Kind::Uuid => self.raw(hex(&value.as_str()?.replace('-', ""))?, Some(16)),
             Kind::Luid => self.raw(raw_bytes(value)?, Some(8)),
             Kind::Bytes => self.raw(raw_bytes(value)?, None),
-            Kind::Platform | Kind::Device => self.handle(value),
+            Kind::Platform => self.handle(value, platform_index),
+            Kind::Device => self.handle(value, device_index),
             Kind::Devices => self.each(Kind::Device, value),
             Kind::PciBusInfo => fields().try_for_each(|field| self.value(Kind::Uint, field?)),
             Kind::DotProduct => fields().try_for_each(|field| self.value(Kind::Bool, field?)),
@@ -88,10 +95,11 @@ impl Writer {
         Some(())
     }
 
-    fn handle(&mut self, value: &Value) -> Option<()> {
+    fn handle(&mut self, value: &Value, index: fn(u64) -> String) -> Option<()> {
         let handle = match value {
             Value::List(items) if items.is_empty() => 0,
-            _ => parse_handle(value.as_str()?)?,
+            Value::Text(text) => parse_handle(text).filter(|handle| index(*handle) == *text)?,
+            _ => return None,
         };
         let all_ones = UNLISTED_HANDLE >> (64 - 8 * self.layout.size_of(Width::Pointer));
         self.number((handle & all_ones).into(), Width::Pointer)
@@ -118,7 +126,7 @@ fn integer(value: &Value) -> Option<i128> {
 fn version(value: &Value) -> Option<u32> {
     match value {
         Value::Version(version) => version.packed(),
-        Value::Text(text) => text.parse::<crate::value::Version>().ok()?.packed(),
+        Value::Text(text) => text.parse::<Version>().ok()?.packed(),
         _ => integer(value)?.try_into().ok(),
     }
 }

@@ -86,7 +86,7 @@ fn words(name: &str) -> String {
         _ if ACRONYMS.contains(&word) => word.to_owned(),
         _ => word.to_ascii_lowercase(),
     };
-    joined(name.split('_').map(word), " ")
+    joined(name.trim_end_matches("_ENABLE").split('_').map(word), " ")
 }
 
 fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {

@@ -15,6 +15,8 @@ pub mod property;
 mod row;
 mod rows;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod unit;
 
 pub use group::Group;

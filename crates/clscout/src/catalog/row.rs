@@ -120,8 +120,9 @@ impl Property {
     /// Reads the bytes that a driver on this machine answered. No input makes it panic.
     ///
     /// Text ends at its first NUL, is trimmed, and need not be UTF-8. An integer of 4 bytes is
-    /// accepted for one of 8, and the reverse. No pointer is followed: a platform or device handle
-    /// straight from a driver reads as `?`.
+    /// accepted for one of 8, and the reverse. No pointer is followed: queries that answer with
+    /// platforms, devices or arrays of C strings are read as this crate records them, with indices
+    /// and copies in place of addresses.
     ///
     /// # Errors
     ///

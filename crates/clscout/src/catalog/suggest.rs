@@ -29,7 +29,9 @@ fn comparable(name: &str) -> String {
 /// From 0 to 1, or `None` if the two have too little in common.
 fn likeness(word: &str, candidate: &str) -> Option<f64> {
     let spelling = strsim::normalized_damerau_levenshtein(word, candidate);
-    let is_part = word.len() >= 3 && word.split('_').all(|part| candidate.contains(part));
+    let mut parts = word.split('_');
+    let is_part =
+        parts.clone().any(|part| part.len() >= 3) && parts.all(|part| candidate.contains(part));
     let score = if is_part { 0.6 + 0.4 * spelling } else { spelling };
     (score >= 0.6).then_some(score)
 }

@@ -44,6 +44,10 @@ super::define::rows! {
             with "cl_img_scheduling_controls";
         TERMINATE_CAPABILITY_KHR "CL_DEVICE_TERMINATE_CAPABILITY_KHR" = 0x2031,
             Flags(TERMINATE_CAPABILITY), "Can terminate", with "cl_khr_terminate_context";
+        // The id that OpenCL 1.2 headers gave the query above, under the name clinfo has for it.
+        TERMINATE_CAPABILITY_KHR_1X "CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x" = 0x200F,
+            Flags(TERMINATE_CAPABILITY), "Can terminate (older query)",
+            with "cl_khr_terminate_context";
         CONTROLLED_TERMINATION_CAPABILITIES_ARM "CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM" = 0x41EE,
             Flags(CONTROLLED_TERMINATION_ARM), "Controlled termination (Arm)",
             with "cl_arm_controlled_kernel_termination";

@@ -1,0 +1,8 @@
+//! The library's integration tests, in one binary.
+
+mod catalog;
+mod catalog_answers;
+mod catalog_bindings;
+mod catalog_docs;
+mod catalog_recording;
+mod catalog_registry;
