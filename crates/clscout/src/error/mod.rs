@@ -1,0 +1,153 @@
+//! What can go wrong, as data that a caller can match on.
+
+mod code;
+mod query;
+
+use std::fmt;
+
+pub use code::Code;
+pub use query::{Query, Silence};
+
+use crate::text::escape;
+use crate::value::DecodeError;
+
+/// A result whose error is [`Error`] unless stated.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call into this crate failed.
+///
+/// Its text is safe to print: control characters from a driver or a file are escaped.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Error {
+    /// An OpenCL function returned an error.
+    #[non_exhaustive]
+    Call {
+        /// The function, such as `clGetDeviceInfo`.
+        call: &'static str,
+        /// What it was asked, if it is one of the `clGet…Info` functions.
+        query: Option<Query>,
+        /// What it returned.
+        code: Code,
+    },
+    /// Neither the object's OpenCL version nor any of its extensions provides the query.
+    #[non_exhaustive]
+    Unsupported {
+        /// The query.
+        query: Query,
+    },
+    /// A worker or a file holds no answer to the query.
+    #[non_exhaustive]
+    Unanswered {
+        /// The query.
+        query: Query,
+        /// Why there is no answer.
+        reason: Silence,
+    },
+    /// The driver announced an answer of more than 16 MiB, which was not fetched.
+    #[non_exhaustive]
+    TooLarge {
+        /// The query.
+        query: Query,
+        /// The announced size in bytes.
+        size: u64,
+    },
+    /// The driver's bytes are not a value of the property's type.
+    #[non_exhaustive]
+    Malformed {
+        /// The query.
+        query: Query,
+        /// What is wrong with the bytes.
+        cause: Option<DecodeError>,
+    },
+    /// The device has no usable value for a key such as `pci` or `board_name`.
+    #[non_exhaustive]
+    NoValue {
+        /// The key.
+        key: &'static str,
+    },
+    /// No property has this name.
+    #[non_exhaustive]
+    UnknownProperty {
+        /// The name as it was given.
+        name: String,
+        /// The nearest names, best first.
+        suggestions: Vec<String>,
+    },
+    /// The loader or driver lacks an OpenCL function.
+    #[non_exhaustive]
+    MissingFunction {
+        /// The function.
+        call: &'static str,
+    },
+    /// The device cannot be reached from this process: it was read from a file, or it is gone.
+    #[non_exhaustive]
+    Unreachable {
+        /// Why, in plain words.
+        reason: String,
+    },
+}
+
+impl Error {
+    /// The OpenCL error code behind this error, if there is one.
+    pub fn code(&self) -> Option<Code> {
+        match self {
+            Self::Call { code, .. } => Some(*code),
+            _ => None,
+        }
+    }
+
+    /// Whether the property does not exist on this object, as opposed to having failed.
+    pub fn is_unsupported(&self) -> bool {
+        matches!(self, Self::Unsupported { .. })
+    }
+
+    /// Turns the status that `call` returned into a result.
+    pub(crate) fn check(call: &'static str, status: i32) -> Result<()> {
+        match Code::new(status) {
+            Code::SUCCESS => Ok(()),
+            code => Err(Self::Call { call, query: None, code }),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Call { call, query: Some(query), code } => {
+                write!(f, "{call}({query}) failed with {code}")
+            }
+            Self::Call { call, query: None, code } => write!(f, "{call} failed with {code}"),
+            Self::Unsupported { query } => write!(f, "{query} is not supported"),
+            Self::Unanswered { query, reason } => write!(f, "{query} is unknown: {reason}"),
+            Self::TooLarge { query, size } => {
+                write!(f, "the answer to {query} claims {size} bytes, past the limit of 16 MiB")
+            }
+            Self::Malformed { query, cause: Some(cause) } => {
+                write!(f, "the answer to {query} is malformed: {cause}")
+            }
+            Self::Malformed { query, cause: None } => {
+                write!(f, "the answer to {query} is out of range for its type")
+            }
+            Self::NoValue { key } => write!(f, "the device has no known {key}"),
+            Self::UnknownProperty { name, suggestions } => {
+                write!(f, "unknown property `{}`", escape(name))?;
+                match suggestions.as_slice() {
+                    [] => Ok(()),
+                    names => write!(f, "; did you mean `{}`?", names.join("`, `")),
+                }
+            }
+            Self::MissingFunction { call } => write!(f, "the OpenCL library has no {call}"),
+            Self::Unreachable { reason } => f.write_str(&escape(reason)),
+        }
+    }
+}
+
+/// The same text as `Display`, because this is what `?` in `main` and `unwrap` show to a user.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

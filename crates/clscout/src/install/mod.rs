@@ -1,0 +1,1 @@
+//! Which loader is in use, and which drivers it would load.

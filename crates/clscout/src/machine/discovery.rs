@@ -1,0 +1,107 @@
+//! The result of looking at one machine.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Device, DeviceIndex, DeviceType, Machine, Platform};
+use crate::catalog::{Object, Property};
+use crate::opencl::Live;
+use crate::problem::Problem;
+use crate::record::{Answer, Answers, Origin, Record};
+
+/// The platforms and devices of one machine, and the problems met while finding them.
+///
+/// It comes from [`discover`](crate::discover) or from a file, and works alike either way. Clones
+/// are cheap.
+#[derive(Clone)]
+pub struct Discovery {
+    pub(super) machine: Arc<Machine>,
+}
+
+impl Discovery {
+    pub(crate) fn from_record(record: Record) -> Self {
+        Self { machine: Arc::new(Machine::new(record, None)) }
+    }
+
+    /// A machine that is asked anew for each value. `record` has the shape of `live`.
+    pub(crate) fn from_live(record: Record, live: Live) -> Self {
+        Self { machine: Arc::new(Machine::new(record, Some(live))) }
+    }
+
+    /// Every platform in the loader's order, empty ones too.
+    pub fn platforms(&self) -> impl ExactSizeIterator<Item = Platform> + use<> {
+        let machine = Arc::clone(&self.machine);
+        (0..machine.record.platforms.len())
+            .map(move |position| Platform { machine: Arc::clone(&machine), position })
+    }
+
+    /// Every device, in the order of their indices.
+    pub fn devices(&self) -> impl Iterator<Item = Device> + use<> {
+        self.platforms().flat_map(|platform| platform.devices())
+    }
+
+    /// The devices whose [`device_type`](Device::device_type) is `wanted`.
+    pub fn devices_of_type(&self, wanted: DeviceType) -> impl Iterator<Item = Device> + use<> {
+        self.platforms().flat_map(move |platform| platform.devices_of_type(wanted))
+    }
+
+    /// The device with this index.
+    pub fn device(&self, index: DeviceIndex) -> Option<Device> {
+        let platform = self.platforms().find(|platform| platform.index() == index.platform())?;
+        platform.devices().find(|device| device.index() == index)
+    }
+
+    /// What went wrong. Where a live machine has no device, there is at least one.
+    pub fn problems(&self) -> &[Problem] {
+        &self.machine.record.problems
+    }
+
+    /// The OpenCL library that listed the platforms, where that is known.
+    pub fn loader(&self) -> Option<&str> {
+        self.machine.record.loader.as_deref()
+    }
+
+    /// The file that the machine was read from, or `None` for this machine.
+    pub fn source(&self) -> Option<&str> {
+        self.machine.source()
+    }
+
+    /// The machine as plain data. A live one is asked every query of the catalogue now, provided
+    /// or not, since programs that replay the record ask without checking.
+    pub(crate) fn record(&self) -> Cow<'_, Record> {
+        let mut record = Cow::Borrowed(&self.machine.record);
+        if self.machine.live.is_some() {
+            for (platform, into) in self.platforms().zip(&mut record.to_mut().platforms) {
+                into.answers = ask_all(Object::Platform, |id| platform.answer(id).into_owned());
+                for (device, into) in platform.devices().zip(&mut into.devices) {
+                    into.answers = ask_all(Object::Device, |id| device.answer(id).into_owned());
+                }
+            }
+        }
+        record
+    }
+}
+
+fn ask_all(object: Object, ask: impl Fn(u32) -> Answer) -> Answers {
+    let ids = Property::all().filter(|property| property.object() == object).map(Property::id);
+    ids.map(|id| (id, ask(id))).collect()
+}
+
+impl Machine {
+    pub(super) fn source(&self) -> Option<&str> {
+        match &self.record.origin {
+            Origin::Host => None,
+            Origin::File(name) => Some(name),
+        }
+    }
+}
+
+impl fmt::Debug for Discovery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Discovery")
+            .field("platforms", &self.platforms().collect::<Vec<_>>())
+            .field("problems", &self.problems())
+            .finish()
+    }
+}

@@ -1,0 +1,198 @@
+//! The names by which people ask about a device: its keys in JSON, and the catalogue's properties.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Device;
+use crate::catalog::{Object, Property, Unit, nearest};
+use crate::error::{Error, Result};
+use crate::value::Value;
+
+/// A fact that is worked out from the properties, the same way for every vendor.
+pub(crate) struct DeviceKey {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub read: fn(&Device) -> Option<Value>,
+}
+
+/// What a key's values are, for those who must know before they have one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Text,
+    Count,
+    Bytes,
+    Version,
+    List,
+}
+
+fn text(value: impl ToString) -> Value {
+    Value::Text(value.to_string())
+}
+
+fn number(value: impl Into<i128>) -> Value {
+    Value::Integer(value.into())
+}
+
+const fn key(name: &'static str, shape: Shape, read: fn(&Device) -> Option<Value>) -> DeviceKey {
+    DeviceKey { name, shape, read }
+}
+
+/// The keys of a device in JSON, in order.
+pub(super) static KEYS: &[DeviceKey] = &[
+    key("index", Shape::Text, |device| Some(text(device.index()))),
+    key("id", Shape::Text, |device| Some(text(device.id()))),
+    key("name", Shape::Text, |device| device.name().map(Value::Text)),
+    key("vendor", Shape::Text, |device| device.vendor().map(Value::Text)),
+    key("platform", Shape::Text, |device| device.platform().name().map(Value::Text)),
+    key("driver_version", Shape::Text, |device| device.driver_version().map(Value::Text)),
+    key("type", Shape::Text, |device| device.device_type().map(text)),
+    key("opencl", Shape::Version, |device| device.opencl_version().map(Value::Version)),
+    key("compute_units", Shape::Count, |device| device.compute_units().map(number)),
+    key("memory", Shape::Bytes, |device| device.memory().map(number)),
+    key("free_memory", Shape::Bytes, |device| device.free_memory().map(number)),
+    key("pci", Shape::Text, |device| device.pci_address().map(text)),
+    key("uuid", Shape::Text, |device| device.uuid().map(text)),
+    key("board_name", Shape::Text, |device| device.board_name().map(Value::Text)),
+    key("same_hardware_as", Shape::List, |device| {
+        let others = device.same_hardware_as();
+        Some(Value::List(others.iter().map(|other| text(other.index())).collect()))
+    }),
+    key("source", Shape::Text, |device| device.source().map(text)),
+];
+
+/// Something that can be read from any device, looked up by name once.
+///
+/// A name is one of these, in any letter case, and the first kind that fits wins:
+///
+/// - a key of a device in JSON: `index`, `id`, `name`, `vendor`, `platform`, `driver_version`,
+///   `type`, `opencl`, `compute_units`, `memory`, `free_memory`, `pci`, `uuid`, `board_name`,
+///   `same_hardware_as` or `source`;
+/// - a device property's registry name or alias, with or without `CL_DEVICE_`;
+/// - a platform property's registry name, with or without `CL_`;
+/// - a catalogued query id in hexadecimal, such as `0x101F`.
+///
+/// ```
+/// let memory: clscout::Field = "memory".parse()?;
+/// for device in clscout::discover().devices() {
+///     println!("{}", memory.format(&memory.read(&device)?));
+/// }
+/// # Ok::<(), clscout::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Field(pub(crate) Source);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Key(&'static DeviceKey),
+    Property(&'static Property),
+}
+
+impl Field {
+    /// The keys, then the properties of devices and platforms.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let properties = Property::all()
+            .filter(|property| matches!(property.object(), Object::Device | Object::Platform));
+        KEYS.iter().map(Source::Key).chain(properties.map(Source::Property)).map(Self)
+    }
+
+    /// The shortest name that gives this field, in lower case.
+    pub fn name(self) -> String {
+        match self.0 {
+            Source::Key(key) => key.name.to_owned(),
+            Source::Property(property) => short_name(property, property.name()),
+        }
+    }
+
+    /// The catalogue's row, unless the field is a key.
+    pub fn property(self) -> Option<&'static Property> {
+        match self.0 {
+            Source::Key(_) => None,
+            Source::Property(property) => Some(property),
+        }
+    }
+
+    /// Reads the field from a device.
+    pub fn read(self, device: &Device) -> Result<Value> {
+        match self.0 {
+            Source::Key(key) => (key.read)(device).ok_or(Error::NoValue { key: key.name }),
+            Source::Property(property) => device.value(property),
+        }
+    }
+
+    /// One of the field's values in readable units. Control characters are not escaped.
+    pub fn format(self, value: &Value) -> String {
+        match (self.0, value.as_u64()) {
+            (Source::Property(property), _) => property.format(value),
+            (Source::Key(key), Some(bytes)) if key.shape == Shape::Bytes => {
+                Unit::Bytes.format(bytes)
+            }
+            (Source::Key(_), _) => value.to_string(),
+        }
+    }
+
+    /// The field with this name, without the cost of suggesting others.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let name = name.trim();
+        if let Some(key) = KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(name)) {
+            return Some(Self(Source::Key(key)));
+        }
+        let upper = name.to_ascii_uppercase();
+        let of_platform = || {
+            let short = upper.strip_prefix("CL_").unwrap_or(&upper).strip_prefix("PLATFORM_")?;
+            Property::by_name(Object::Platform, short)
+        };
+        let by_id = || {
+            let id = u32::from_str_radix(upper.strip_prefix("0X")?, 16).ok()?;
+            Property::by_id(Object::Device, id).or_else(|| Property::by_id(Object::Platform, id))
+        };
+        let property =
+            Property::by_name(Object::Device, name).or_else(of_platform).or_else(by_id)?;
+        Some(Self(Source::Property(property)))
+    }
+
+    /// Every name that gives a field, spelled in the manner of `typed`.
+    pub(crate) fn names_like(typed: &str) -> impl Iterator<Item = String> + use<> {
+        let registry = typed.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("cl_"));
+        Self::all().flat_map(move |field| match field.property() {
+            None => vec![field.name()],
+            Some(property) => (property.names())
+                .map(|name| if registry { name.to_string() } else { short_name(property, name) })
+                .collect(),
+        })
+    }
+}
+
+fn short_name(property: &Property, name: &str) -> String {
+    let name = name.to_ascii_lowercase();
+    let prefix = if property.object() == Object::Device { "cl_device_" } else { "cl_" };
+    match name.strip_prefix(prefix) {
+        Some(short) if KEYS.iter().all(|key| key.name != short) => short.to_owned(),
+        _ => name,
+    }
+}
+
+impl FromStr for Field {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::named(name).ok_or_else(|| unknown(name, Self::names_like(name)))
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Field").field(&self.name()).finish()
+    }
+}
+
+/// The property of one of these kinds of object that has this name.
+pub(crate) fn property_named(objects: &[Object], name: &str) -> Result<&'static Property> {
+    objects.iter().find_map(|object| Property::by_name(*object, name.trim())).ok_or_else(|| {
+        let properties = Property::all().filter(|property| objects.contains(&property.object()));
+        unknown(name, properties.map(|property| property.name().to_owned()))
+    })
+}
+
+fn unknown(name: &str, known: impl Iterator<Item = String>) -> Error {
+    Error::UnknownProperty { name: name.to_owned(), suggestions: nearest(name, known) }
+}

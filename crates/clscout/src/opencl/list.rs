@@ -1,0 +1,97 @@
+//! Lists platforms and devices, without trusting the counts that drivers give.
+
+use std::sync::{Mutex, PoisonError};
+use std::{fmt, ptr};
+
+use super::{Api, Handle, RawHandle};
+use crate::error::{Code, Error};
+use crate::record::{MAX_DEVICES, MAX_PLATFORMS};
+
+const TYPE_ALL: u64 = 0xFFFF_FFFF;
+const TYPE_CUSTOM: u64 = 1 << 4;
+
+/// Some drivers answer "no device" to a second thread while the first is still starting them.
+static LISTING: Mutex<()> = Mutex::new(());
+
+/// Why there is no list.
+#[derive(Debug)]
+pub(crate) enum ListError {
+    Failed(Error),
+    TooMany { call: &'static str, count: u32, limit: usize },
+}
+
+impl From<Error> for ListError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl fmt::Display for ListError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Failed(error) => error.fmt(f),
+            Self::TooMany { call, count, limit } => {
+                write!(f, "{call} counted {count}, past the limit of {limit}")
+            }
+        }
+    }
+}
+
+/// The platforms of a loader or a driver, in its order.
+pub(crate) fn platforms(api: &Api) -> Result<Vec<Handle>, ListError> {
+    let call = api.clGetPlatformIDs()?;
+    handles("clGetPlatformIDs", Code::PLATFORM_NOT_FOUND_KHR, MAX_PLATFORMS, |room, list, count| {
+        // SAFETY: `handles` passes room for `room` handles, or null and zero.
+        unsafe { call(room, list, count) }
+    })
+}
+
+/// The devices of a platform in its order, then the custom ones, which "all" may leave out.
+///
+/// # Safety
+///
+/// `platform` is null or one of the platforms of `api`.
+pub(crate) unsafe fn devices(api: &Api, platform: Handle) -> Result<Vec<Handle>, ListError> {
+    let call = api.clGetDeviceIDs()?;
+    let of_type = |device_type| {
+        handles("clGetDeviceIDs", Code::DEVICE_NOT_FOUND, MAX_DEVICES, |room, list, count| {
+            // SAFETY: the caller vouches for the platform, and `handles` for the pointers.
+            unsafe { call(platform.0, device_type, room, list, count) }
+        })
+    };
+    let mut devices = of_type(TYPE_ALL)?;
+    // Drivers older than OpenCL 1.2 refuse this type, which only means that they have none.
+    for custom in of_type(TYPE_CUSTOM).unwrap_or_default() {
+        if devices.len() < MAX_DEVICES && !devices.contains(&custom) {
+            devices.push(custom);
+        }
+    }
+    Ok(devices)
+}
+
+/// Counts, then fills. `none` is the code by which `call` says that the list is empty.
+fn handles(
+    call: &'static str,
+    none: Code,
+    limit: usize,
+    ask: impl Fn(u32, *mut RawHandle, *mut u32) -> i32,
+) -> Result<Vec<Handle>, ListError> {
+    let _one_at_a_time = LISTING.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut count = 0;
+    let status = ask(0, ptr::null_mut(), &mut count);
+    tracing::debug!(status, count, "{call}");
+    if status == none.number() {
+        return Ok(Vec::new());
+    }
+    Error::check(call, status)?;
+    if count as usize > limit {
+        return Err(ListError::TooMany { call, count, limit });
+    }
+    let mut list = vec![Handle::NULL; count as usize];
+    if count > 0 {
+        Error::check(call, ask(count, list.as_mut_ptr().cast(), &mut count))?;
+    }
+    list.truncate(count as usize);
+    list.retain(|handle| *handle != Handle::NULL);
+    Ok(list)
+}

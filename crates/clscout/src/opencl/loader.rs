@@ -1,0 +1,97 @@
+//! Finds and loads the OpenCL loader at run time.
+
+use std::error::Error as _;
+use std::ffi::{OsStr, OsString, c_void};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{env, ptr};
+
+use libloading::Library;
+
+use super::Api;
+use crate::problem::{Problem, ProblemKind, Severity};
+
+/// The variable that names a loader to use in place of the system's.
+pub(crate) const VARIABLE: &str = "CLSCOUT_LOADER";
+
+/// The system's loader. The versioned name is first: the other comes with development packages.
+pub(crate) const NAMES: &[&str] = if cfg!(windows) {
+    &["OpenCL.dll"]
+} else if cfg!(target_os = "macos") {
+    &["/System/Library/Frameworks/OpenCL.framework/OpenCL", "libOpenCL.dylib"]
+} else {
+    &["libOpenCL.so.1", "libOpenCL.so"]
+};
+
+const INSTALL: &str = if cfg!(windows) {
+    "Install the graphics driver from the maker of your GPU; it brings OpenCL.dll"
+} else if cfg!(target_os = "macos") {
+    "brew install opencl-icd-loader pocl"
+} else {
+    "sudo apt install ocl-icd-libopencl1  # ocl-icd on Fedora and Arch"
+};
+
+/// A loaded OpenCL loader.
+#[derive(Debug)]
+pub(crate) struct Loader {
+    /// The name or path that it was loaded by.
+    pub name: OsString,
+    pub api: Api,
+    _library: Library,
+}
+
+/// Loads the loader at `path`, else the one that [`VARIABLE`] names, else the system's.
+pub(crate) fn load(path: Option<&Path>) -> Result<&'static Loader, Problem> {
+    let missing = |message| Problem::new(ProblemKind::NoLoader, Severity::Error, message);
+    let from_variable = env::var_os(VARIABLE).filter(|value| !value.is_empty()).map(PathBuf::from);
+    if let Some(chosen) = path.or(from_variable.as_deref()) {
+        return open(chosen.as_os_str()).map_err(|cause| {
+            let problem =
+                missing(format!("cannot use {} as the loader: {cause}", chosen.display()));
+            if path.is_none() { problem.with_fix(format!("unset {VARIABLE}")) } else { problem }
+        });
+    }
+    let mut first_cause = None;
+    for name in NAMES {
+        match open(name.as_ref()) {
+            Ok(loader) => return Ok(loader),
+            Err(cause) => _ = first_cause.get_or_insert(cause),
+        }
+    }
+    let cause = first_cause.unwrap_or_default();
+    Err(missing(format!("no OpenCL loader could be loaded: {cause}")).with_fix(INSTALL))
+}
+
+fn open(name: &OsStr) -> Result<&'static Loader, String> {
+    static LOADED: Mutex<Vec<&'static Loader>> = Mutex::new(Vec::new());
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(loader) = loaded.iter().find(|loader| loader.name == name) {
+        return Ok(loader);
+    }
+    tracing::debug!(?name, "loading the OpenCL loader");
+    let library = open_library(name)?;
+    // SAFETY: a library that exports OpenCL's names implements them, and this one stays loaded.
+    let api = unsafe { Api::resolve(|name, _| symbol(&library, name.to_bytes_with_nul())) };
+    if api.clGetPlatformIDs().is_err() {
+        // It may be a driver, whose threads would not survive being unloaded.
+        std::mem::forget(library);
+        return Err("it has no clGetPlatformIDs".to_owned());
+    }
+    let loader = Box::leak(Box::new(Loader { name: name.to_owned(), api, _library: library }));
+    loaded.push(loader);
+    Ok(loader)
+}
+
+/// Loads a loader or a driver, or gives the dynamic linker's reason.
+pub(crate) fn open_library(name: &OsStr) -> Result<Library, String> {
+    // SAFETY: running the initialisers of the OpenCL libraries that the system or the user names
+    // is what every OpenCL program does.
+    unsafe { Library::new(name) }
+        .map_err(|error| error.source().map_or_else(|| error.to_string(), ToString::to_string))
+}
+
+/// The address of an exported symbol, or null.
+pub(crate) fn symbol(library: &Library, name: &[u8]) -> *const c_void {
+    // SAFETY: the symbol is only taken as an address here.
+    unsafe { library.get::<*const c_void>(name) }.map_or(ptr::null(), |address| *address)
+}

@@ -1,0 +1,90 @@
+//! A machine as plain data: what a worker reports, a snapshot stores and a clinfo report becomes.
+
+mod answer;
+
+use std::fmt;
+
+pub(crate) use answer::{Answer, Answers, MAX_ANSWER, typed};
+
+use crate::problem::Problem;
+use crate::value::Layout;
+
+/// The most platforms that a machine may have.
+pub(crate) const MAX_PLATFORMS: usize = 256;
+/// The most devices that a platform may have.
+pub(crate) const MAX_DEVICES: usize = 4096;
+
+/// Everything that is known of one machine.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub origin: Origin,
+    pub layout: Layout,
+    /// The path of the loader that listed the platforms.
+    pub loader: Option<String>,
+    pub platforms: Vec<PlatformRecord>,
+    pub problems: Vec<Problem>,
+}
+
+impl Record {
+    /// A machine with no platform, in this host's layout.
+    pub(crate) fn new(origin: Origin) -> Self {
+        let (platforms, problems) = (Vec::new(), Vec::new());
+        Self { origin, layout: Layout::HOST, loader: None, platforms, problems }
+    }
+}
+
+/// Where a record came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// This machine, asked in this process or in a worker.
+    Host,
+    /// A file, under the name that the user gave.
+    File(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct PlatformRecord {
+    /// The loader's number for it. It is not the position where a record holds part of a machine.
+    pub index: usize,
+    pub driver: Option<Driver>,
+    pub answers: Answers,
+    pub devices: Vec<DeviceRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct DeviceRecord {
+    /// The platform's number for it.
+    pub index: usize,
+    pub answers: Answers,
+}
+
+/// The files behind a platform.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Driver {
+    pub(crate) icd: Option<String>,
+    pub(crate) library: String,
+}
+
+impl Driver {
+    /// The `.icd` file that registers the driver, unless something else does.
+    pub fn icd(&self) -> Option<&str> {
+        self.icd.as_deref()
+    }
+
+    /// The driver's shared library, as a path or a name for the dynamic linker.
+    pub fn library(&self) -> &str {
+        &self.library
+    }
+
+    /// What a problem calls this driver.
+    pub(crate) fn name(&self) -> &str {
+        self.icd().unwrap_or(&self.library)
+    }
+}
+
+impl fmt::Display for Driver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&crate::text::escape(self.name()))
+    }
+}

@@ -1,0 +1,1 @@
+//! Runs a program that sees only the chosen, or the recorded, devices.

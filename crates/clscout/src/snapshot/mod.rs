@@ -1,0 +1,1 @@
+//! Saves machines, and reads them back.
