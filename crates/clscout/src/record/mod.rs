@@ -1,10 +1,13 @@
 //! A machine as plain data: what a worker reports, a snapshot stores and a clinfo report becomes.
 
 mod answer;
+mod deep;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub(crate) use answer::{Answer, Answers, MAX_ANSWER, typed};
+pub(crate) use deep::{DeepRecord, FormatRecord};
 
 use crate::problem::Problem;
 use crate::value::Layout;
@@ -23,15 +26,31 @@ pub(crate) struct Record {
     pub loader: Option<String>,
     pub platforms: Vec<PlatformRecord>,
     pub problems: Vec<Problem>,
+    pub history: History,
 }
 
 impl Record {
     /// A machine with no platform, in this host's layout.
     pub(crate) fn new(origin: Origin) -> Self {
-        let (platforms, problems) = (Vec::new(), Vec::new());
-        Self { origin, layout: Layout::HOST, loader: None, platforms, problems }
+        let (platforms, problems, history) = Default::default();
+        Self { origin, layout: Layout::HOST, loader: None, platforms, problems, history }
     }
 }
+
+/// The ways in which a record may say less than the drivers did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct History {
+    /// The answers were rebuilt from a clinfo report, and are not the drivers' own bytes.
+    pub from_report: bool,
+    /// Some devices of the machine were left out.
+    pub partial: bool,
+    /// UUIDs and home folders were taken out.
+    pub redacted: bool,
+}
+
+/// Entries of a snapshot that this version cannot read, kept to be written again: JSON text, by
+/// section and name.
+pub(crate) type Foreign = BTreeMap<(&'static str, String), String>;
 
 /// Where a record came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +67,7 @@ pub(crate) struct PlatformRecord {
     pub index: usize,
     pub driver: Option<Driver>,
     pub answers: Answers,
+    pub foreign: Foreign,
     pub devices: Vec<DeviceRecord>,
 }
 
@@ -55,7 +75,12 @@ pub(crate) struct PlatformRecord {
 pub(crate) struct DeviceRecord {
     /// The platform's number for it.
     pub index: usize,
+    /// The id that it had on the whole machine, where the record holds part of one. It overrides
+    /// the id that the answers would give, and no two devices of a record have the same.
+    pub id: Option<String>,
     pub answers: Answers,
+    pub foreign: Foreign,
+    pub deep: DeepRecord,
 }
 
 /// The files behind a platform.
