@@ -1,1 +1,55 @@
-//! Which loader is in use, and which drivers it would load.
+//! What is installed: the loader, and the drivers that it would try. Read from files alone.
+//!
+//! Nothing here loads a library, so no driver can harm the caller.
+
+mod entries;
+mod file;
+mod linker;
+mod loader;
+#[cfg(windows)]
+mod registry;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub(crate) use entries::{Entry, Source, split_list};
+pub(crate) use file::{Unread, read_regular};
+pub(crate) use linker::{Linker, Target};
+pub(crate) use loader::{Flavour, LoaderFile, variable};
+
+use crate::record::Driver;
+
+/// Looks up an environment variable.
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Option<OsString>;
+
+/// A library that a loader tries to load as a driver.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Registration {
+    /// The file that names it, unless a variable or the Windows registry does.
+    pub icd: Option<PathBuf>,
+    /// Exactly what the loader hands to the dynamic linker, stray `\r` and all.
+    pub library: OsString,
+}
+
+impl Registration {
+    pub(crate) fn driver(&self) -> Driver {
+        Driver {
+            icd: self.icd.as_ref().map(|icd| icd.to_string_lossy().into_owned()),
+            library: self.library.to_string_lossy().into_owned(),
+        }
+    }
+}
+
+/// What the loader would try in this environment, in its order. See [`LoaderFile::find`].
+pub(crate) fn registrations(loader: Option<&Path>) -> Vec<Registration> {
+    LoaderFile::find(loader).map_or_else(Vec::new, |loader| loader.registrations())
+}
+
+impl LoaderFile {
+    /// What this loader would try in this environment, in its order, repeats included.
+    pub(crate) fn registrations(&self) -> Vec<Registration> {
+        let entries = self.entries(&|name| env::var_os(name));
+        entries.iter().filter_map(Entry::registration).collect()
+    }
+}

@@ -1,0 +1,156 @@
+//! Finds the file that the dynamic linker would load for a name.
+
+use std::env;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::file::{c_string, os_string, read_regular};
+
+const CACHE: &str = "/etc/ld.so.cache";
+const CACHE_MAGIC: &[u8] = b"glibc-ld.so.cache1.1";
+const CACHE_HEADER: usize = 48;
+const CACHE_ENTRY: usize = 24;
+const MAX_CACHE: u64 = 64 << 20;
+
+/// The dynamic linker's search path. A library's own run path is not part of it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Linker {
+    /// The folders that the environment names.
+    first: Vec<PathBuf>,
+    cache: Vec<u8>,
+    /// The system's own folders.
+    last: Vec<PathBuf>,
+}
+
+impl Linker {
+    /// The search path of this process.
+    pub(crate) fn new() -> Self {
+        let listed = |name| -> Vec<PathBuf> {
+            let list = env::var_os(name).filter(|list| !list.is_empty());
+            list.iter().flat_map(env::split_paths).collect()
+        };
+        if cfg!(windows) {
+            let beside = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
+            let system = env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32"));
+            let first = beside.into_iter().chain(system).collect();
+            return Self { first, cache: Vec::new(), last: listed("PATH") };
+        }
+        let name = if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+        let cache = read_regular(Path::new(CACHE), MAX_CACHE).unwrap_or_default();
+        // glibc reaches /usr/local/lib through its cache alone; other linkers search it.
+        let local = cache.is_empty().then(|| PathBuf::from("/usr/local/lib"));
+        let last = local.into_iter().chain(Self::system_folders()).collect();
+        Self { first: listed(name), cache, last }
+    }
+
+    /// The folders that the linker searches with no configuration.
+    pub(crate) fn system_folders() -> Vec<PathBuf> {
+        let multiarch = format!("lib/{}-linux-gnu", env::consts::ARCH);
+        let under = |name: &str| [Path::new("/").join(name), Path::new("/usr").join(name)];
+        [&multiarch, "lib64", "lib"].into_iter().flat_map(under).collect()
+    }
+
+    /// The file that loading `name` opens. Like the linker, the search passes over libraries for
+    /// another processor.
+    pub(crate) fn find(&self, name: &OsStr) -> Option<PathBuf> {
+        if Self::is_path(name) {
+            return Path::new(name).exists().then(|| name.into());
+        }
+        self.candidates(name).find(|path| !Target::is_foreign(path))
+    }
+
+    /// Every file of this name on the search path, in the linker's order.
+    pub(crate) fn candidates<'a>(&'a self, name: &'a OsStr) -> impl Iterator<Item = PathBuf> + 'a {
+        let within = move |folders: &'a [PathBuf]| folders.iter().map(move |at| at.join(name));
+        let cached = cache_entries(&self.cache)
+            .filter(move |(key, _)| *key == name.as_encoded_bytes())
+            .map(|(_, path)| os_string(path).into());
+        within(&self.first).chain(cached).chain(within(&self.last)).filter(|path| path.exists())
+    }
+
+    /// Whether the linker takes `name` as it stands, with no search.
+    pub(crate) fn is_path(name: &OsStr) -> bool {
+        name.to_string_lossy().contains(std::path::is_separator)
+    }
+}
+
+/// The names and paths in glibc's cache. Its old format, if present, comes before the magic.
+fn cache_entries(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let start = file.windows(CACHE_MAGIC.len()).position(|window| window == CACHE_MAGIC);
+    let cache = start.map_or(&[][..], |start| &file[start..]);
+    let number = move |at: usize| {
+        let bytes = cache.get(at..)?.first_chunk()?;
+        Some(u32::from_ne_bytes(*bytes) as usize)
+    };
+    let text = move |at| Some(c_string(cache.get(number(at)?..)?));
+    (0..number(CACHE_MAGIC.len()).unwrap_or(0))
+        .map(|index| CACHE_HEADER + index * CACHE_ENTRY)
+        .map_while(move |entry| Some((text(entry + 4)?, text(entry + 8)?)))
+}
+
+/// The processor that an ELF file is built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Target {
+    pub bits: u8,
+    /// ELF's `e_machine`.
+    pub machine: u16,
+}
+
+impl Target {
+    const HEADER: usize = 20;
+
+    /// Reads the start of an ELF file.
+    pub(crate) fn parse(start: &[u8]) -> Option<Self> {
+        let header = start.first_chunk::<{ Self::HEADER }>()?;
+        let [0x7f, b'E', b'L', b'F', class @ (1 | 2), order, .., first, second] = *header else {
+            return None;
+        };
+        let read = if order == 2 { u16::from_be_bytes } else { u16::from_le_bytes };
+        Some(Self { bits: class * 32, machine: read([first, second]) })
+    }
+
+    /// This program's own, where it is an ELF file.
+    pub(crate) fn host() -> Option<Self> {
+        static HOST: OnceLock<Option<Target>> = OnceLock::new();
+        *HOST.get_or_init(|| Self::of(&env::current_exe().ok()?))
+    }
+
+    pub(crate) fn is_foreign(path: &Path) -> bool {
+        Self::of(path).zip(Self::host()).is_some_and(|(file, host)| file != host)
+    }
+
+    fn of(path: &Path) -> Option<Self> {
+        Self::parse(&read_regular(path, Self::HEADER as u64).ok()?)
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn the_cache_is_read_and_no_cut_of_it_panics() {
+        let cache = fs::read(CACHE).unwrap();
+        assert!(cache_entries(&cache).any(|(name, _)| name == b"libc.so.6"));
+        for length in (0..cache.len()).step_by(cache.len() / 50) {
+            assert!(cache_entries(&cache[..length]).count() <= length / CACHE_ENTRY);
+        }
+    }
+
+    #[test]
+    fn the_environment_comes_first_and_other_processors_are_passed_over() {
+        let (foreign, native) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let mut header = read_regular(&env::current_exe().unwrap(), 64).unwrap();
+        fs::write(native.path().join("libc.so.6"), &header).unwrap();
+        header[18] ^= 1;
+        fs::write(foreign.path().join("libc.so.6"), &header).unwrap();
+
+        let first = vec![foreign.path().to_owned(), native.path().to_owned()];
+        let linker = Linker { first, ..Linker::new() };
+        assert_eq!(linker.find("libc.so.6".as_ref()), Some(native.path().join("libc.so.6")));
+        assert_eq!(linker.find("libnone.so.6".as_ref()), None);
+    }
+}

@@ -1,0 +1,178 @@
+//! Tells loaders apart by the text in their files.
+//!
+//! A loader can only read a variable or a folder whose name it holds, so this stays right for
+//! versions and builds that we have never seen.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::file::{os_string, read_regular};
+use super::linker::Linker;
+use crate::opencl::loader::{NAMES, VARIABLE};
+
+/// Loaders are a few hundred KiB. A longer file is a driver that stands in for one.
+const MAX_LOADER: u64 = 8 << 20;
+
+/// The variables that loaders read.
+pub(crate) mod variable {
+    /// The vendors folder. ocl-icd also takes one `.icd` file or one library.
+    pub(crate) const VENDORS: &str = "OCL_ICD_VENDORS";
+    /// ocl-icd: the vendors folder, where [`VENDORS`] names none.
+    pub(crate) const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
+    /// Khronos: libraries to load before those of the vendors folder.
+    pub(crate) const FILENAMES: &str = "OCL_ICD_FILENAMES";
+    /// ocl-icd: `none` keeps the platforms in the order of the folder.
+    pub(crate) const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
+    /// The libraries of layers.
+    pub(crate) const LAYERS: &str = "OPENCL_LAYERS";
+    /// The folder of `.lay` files.
+    pub(crate) const LAYER_PATH: &str = "OPENCL_LAYER_PATH";
+
+    pub(crate) const ALL: [&str; 10] = [
+        VENDORS,
+        VENDOR_PATH,
+        FILENAMES,
+        PLATFORM_SORT,
+        LAYERS,
+        LAYER_PATH,
+        "OCL_ICD_ASSUME_ICD_EXTENSION",
+        "OCL_ICD_DEFAULT_PLATFORM",
+        "OCL_ICD_DEBUG",
+        "OCL_ICD_ENABLE_TRACE",
+    ];
+}
+
+/// Whose code a loader is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flavour {
+    /// Sorts platforms by their devices, and lists a library once for each file that names it.
+    OclIcd,
+    /// Keeps the order of registration, and lists a library once. CUDA and Windows ship it.
+    Khronos,
+    /// Another loader, or a driver in a loader's place.
+    Other,
+}
+
+/// What a loader's file says of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct LoaderFile {
+    pub path: PathBuf,
+    pub flavour: Flavour,
+    pub version: Option<String>,
+    /// The vendors folder that is built in. A driver in a loader's place has none.
+    pub vendors: Option<PathBuf>,
+    /// The folder of `.lay` files that is built in.
+    pub layers: Option<PathBuf>,
+    /// Those of [`variable::ALL`] that it reads.
+    pub variables: Vec<&'static str>,
+}
+
+impl LoaderFile {
+    /// The loader `chosen`, else the one that `CLSCOUT_LOADER` names, else the system's.
+    pub(crate) fn find(chosen: Option<&Path>) -> Option<Self> {
+        let chosen = chosen.map(Into::into).or(env::var_os(VARIABLE).filter(|v| !v.is_empty()));
+        let path = match chosen {
+            Some(path) if Linker::is_path(&path) => path.into(),
+            Some(name) => Linker::new().find(&name)?,
+            None => {
+                let linker = Linker::new();
+                NAMES.iter().find_map(|name| linker.find(name.as_ref()))?
+            }
+        };
+        Self::read(&path)
+    }
+
+    pub(crate) fn read(path: &Path) -> Option<Self> {
+        Some(Self::parse(path, &read_regular(path, MAX_LOADER).ok()?))
+    }
+
+    pub(crate) fn parse(path: &Path, file: &[u8]) -> Self {
+        let (mut variables, mut version, mut vendors, mut layers) = (Vec::new(), None, None, None);
+        for text in file.split(|&byte| byte == 0).filter(|text| text.len() >= 5) {
+            // Linkers store a string inside any longer one that ends with it.
+            match text[text.len() - 1] {
+                b'A'..=b'Z' => {
+                    variables.extend(variable::ALL.iter().find(|v| text.ends_with(v.as_bytes())));
+                }
+                b'0'..=b'9' if version.is_none() => version = dotted_version(text),
+                b's' | b'/' => {
+                    vendors = vendors.or_else(|| folder(text, b"/vendors"));
+                    layers = layers.or_else(|| folder(text, b"/OpenCL/layers"));
+                }
+                _ => {}
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        let flavour = if variables.contains(&variable::PLATFORM_SORT) {
+            Flavour::OclIcd
+        } else if variables.contains(&variable::FILENAMES) {
+            Flavour::Khronos
+        } else {
+            Flavour::Other
+        };
+        if flavour == Flavour::Other {
+            version = None;
+        } else if cfg!(unix) {
+            vendors.get_or_insert_with(|| "/etc/OpenCL/vendors".into());
+        }
+        Self { path: path.to_owned(), flavour, version, vendors, layers, variables }
+    }
+
+    pub(crate) fn reads(&self, variable: &str) -> bool {
+        self.variables.contains(&variable)
+    }
+
+    pub(crate) fn has_layers(&self) -> bool {
+        self.reads(variable::LAYERS)
+    }
+}
+
+/// The absolute path that `text` ends with, if its last part is `ending`.
+fn folder(text: &[u8], ending: &[u8]) -> Option<PathBuf> {
+    if !text.strip_suffix(b"/").unwrap_or(text).ends_with(ending) {
+        return None;
+    }
+    // Numbers may lie right before the first string of a section.
+    let text = text.rsplit(u8::is_ascii_control).next()?;
+    let start = text.iter().position(|&byte| byte == b'/')?;
+    Some(os_string(&text[start..]).into())
+}
+
+fn dotted_version(text: &[u8]) -> Option<String> {
+    let text = str::from_utf8(text).ok()?;
+    let numbers = text.split('.').all(|part| part.parse::<u8>().is_ok());
+    (numbers && text.split('.').count() == 3).then(|| text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(file: &str) -> LoaderFile {
+        LoaderFile::parse(Path::new("libOpenCL.so.1"), file.as_bytes())
+    }
+
+    #[test]
+    fn a_relocated_ocl_icd_has_its_own_folder() {
+        let loader = parse(
+            "OCL_ICD_PLATFORM_SORT\0OPENCL_LAYERS\0x\x01/my env/etc/OpenCL/vendors\0\0\x002.3.4\0",
+        );
+        assert_eq!((loader.flavour, loader.version.as_deref()), (Flavour::OclIcd, Some("2.3.4")));
+        assert_eq!(loader.vendors, Some("/my env/etc/OpenCL/vendors".into()));
+        assert!(loader.has_layers() && !loader.reads(variable::FILENAMES));
+    }
+
+    #[test]
+    fn a_khronos_loader_may_lack_layers() {
+        let loader = parse("OCL_ICD_FILENAMES\0OCL_ICD_VENDORS\0/etc/OpenCL/vendors\0");
+        assert_eq!(loader.flavour, Flavour::Khronos);
+        assert!(!loader.has_layers());
+    }
+
+    #[test]
+    fn a_driver_is_no_loader() {
+        let loader = parse("clGetPlatformIDs\x001.2.3\0");
+        assert_eq!((loader.flavour, loader.vendors, loader.version), (Flavour::Other, None, None));
+    }
+}
