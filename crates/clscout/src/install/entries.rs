@@ -71,14 +71,17 @@ impl LoaderFile {
 
     /// The `.icd` files of `folder`, in the order of the folder, as this loader reads them.
     pub(crate) fn icd_files(&self, folder: &Path) -> Vec<Entry> {
-        self.files(folder, ".icd").map(|path| self.read_entry(path)).collect()
+        let mut entries = Vec::new();
+        self.walk(folder, &mut Vec::new(), &mut entries);
+        entries
     }
 
     /// The layers that it would try: the `.lay` files by name, then those of the variable.
     pub(crate) fn layer_entries(&self, lookup: Lookup) -> Vec<Entry> {
         let folder = self.value(variable::LAYER_PATH, lookup).map(PathBuf::from);
         let folder = folder.or_else(|| self.layers.clone());
-        let mut files: Vec<_> = folder.iter().flat_map(|at| self.files(at, ".lay")).collect();
+        let mut files: Vec<_> = folder.iter().flat_map(|at| paths_in(at)).collect();
+        files.retain(|file| self.has_extension(file.file_name().unwrap_or_default(), ".lay"));
         files.sort();
         let files = files.into_iter().map(|path| self.read_entry(path));
         files.chain(self.listed_in(variable::LAYERS, lookup)).collect()
@@ -88,6 +91,21 @@ impl LoaderFile {
     pub(crate) fn blocks_at(&self, entry: &Entry) -> bool {
         self.flavour == Flavour::OclIcd
             && matches!(entry.source, Source::File { content: Err(Unread::Pipe), .. })
+    }
+
+    /// `above` holds the folders that lead here, so that a link to one of them ends the walk.
+    fn walk(&self, folder: &Path, above: &mut Vec<PathBuf>, entries: &mut Vec<Entry>) {
+        for path in paths_in(folder) {
+            if self.has_extension(path.file_name().unwrap_or_default(), ".icd") {
+                entries.push(self.read_entry(path));
+            } else if self.conda && path.is_dir() {
+                above.extend(folder.canonicalize());
+                if path.canonicalize().is_ok_and(|real| !above.contains(&real)) {
+                    self.walk(&path, above, entries);
+                }
+                above.pop();
+            }
+        }
     }
 
     /// A variable as this loader sees it. To ocl-icd an empty one is unset.
@@ -121,13 +139,6 @@ impl LoaderFile {
         split_list(&list).map(|library| Entry::named_by(name, library)).collect()
     }
 
-    fn files(&self, folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
-        let listed = fs::read_dir(folder).into_iter().flatten().map_while(Result::ok);
-        listed
-            .filter(move |file| self.has_extension(&file.file_name(), extension))
-            .map(|f| f.path())
-    }
-
     /// ocl-icd passes over a file that is called `.icd` and no more.
     fn has_extension(&self, name: &OsStr, extension: &str) -> bool {
         let stem = name.as_encoded_bytes().strip_suffix(extension.as_bytes());
@@ -148,6 +159,11 @@ impl LoaderFile {
             _ => content.strip_suffix(b"\n").unwrap_or(content),
         })
     }
+}
+
+/// What a folder holds, in its own order. One that cannot be read holds nothing.
+pub(crate) fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().map_while(Result::ok).map(|file| file.path())
 }
 
 /// The names in a list such as `OPENCL_LAYERS`.
@@ -205,6 +221,19 @@ mod tests {
         let variables = [(variable::VENDORS, ""), (variable::VENDOR_PATH, "@")];
         assert_eq!(tried(OCL_ICD, "liba.so", &variables), ["liba.so"]);
         assert!(tried(KHRONOS, "liba.so", &variables).is_empty());
+    }
+
+    #[test]
+    fn only_conda_reads_inner_folders() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("inner")).unwrap();
+        fs::write(folder.path().join("inner/a.icd"), "liba.so").unwrap();
+        std::os::unix::fs::symlink("..", folder.path().join("inner/loop")).unwrap();
+        let count = |padding: usize| {
+            let file = format!("{OCL_ICD}/env/etc/OpenCL/vendors{}", "\0".repeat(padding));
+            LoaderFile::parse(Path::new("loader"), file.as_bytes()).icd_files(folder.path()).len()
+        };
+        assert_eq!((count(200), count(8)), (1, 0));
     }
 
     #[test]

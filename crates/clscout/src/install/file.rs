@@ -47,7 +47,7 @@ fn irregular(kind: fs::FileType) -> Unread {
 }
 
 /// A name as C reads it from a file.
-pub(super) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
+pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
     #[cfg(unix)]
     return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
     #[cfg(not(unix))]

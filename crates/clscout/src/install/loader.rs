@@ -65,6 +65,8 @@ pub(crate) struct LoaderFile {
     pub layers: Option<PathBuf>,
     /// Those of [`variable::ALL`] that it reads.
     pub variables: Vec<&'static str>,
+    /// Built by conda, whose ocl-icd is patched to read the folders within the vendors folder too.
+    pub conda: bool,
 }
 
 impl LoaderFile {
@@ -111,12 +113,13 @@ impl LoaderFile {
         } else {
             Flavour::Other
         };
+        let conda = vendors.as_deref().is_some_and(|folder| is_relocated(file, folder));
         if flavour == Flavour::Other {
             version = None;
         } else if cfg!(unix) {
             vendors.get_or_insert_with(|| "/etc/OpenCL/vendors".into());
         }
-        Self { path: path.to_owned(), flavour, version, vendors, layers, variables }
+        Self { path: path.to_owned(), flavour, version, vendors, layers, variables, conda }
     }
 
     pub(crate) fn reads(&self, variable: &str) -> bool {
@@ -137,6 +140,14 @@ fn folder(text: &[u8], ending: &[u8]) -> Option<PathBuf> {
     let text = text.rsplit(u8::is_ascii_control).next()?;
     let start = text.iter().position(|&byte| byte == b'/')?;
     Some(os_string(&text[start..]).into())
+}
+
+/// conda builds under a path of 255 bytes, then writes the real one over it and pads with NULs.
+fn is_relocated(file: &[u8], folder: &Path) -> bool {
+    let padded = [folder.as_os_str().as_encoded_bytes(), &[0; 40]].concat();
+    let mut starts = file.iter().enumerate().filter(|(_, byte)| **byte == b'/');
+    folder != Path::new("/etc/OpenCL/vendors")
+        && starts.any(|(at, _)| file[at..].starts_with(&padded))
 }
 
 fn dotted_version(text: &[u8]) -> Option<String> {

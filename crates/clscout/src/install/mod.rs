@@ -13,8 +13,8 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub(crate) use entries::{Entry, Source, split_list};
-pub(crate) use file::{Unread, read_regular};
+pub(crate) use entries::{Entry, Source, paths_in, split_list};
+pub(crate) use file::{Unread, os_string, read_regular};
 pub(crate) use linker::{Linker, Target};
 pub(crate) use loader::{Flavour, LoaderFile, variable};
 
