@@ -114,6 +114,9 @@ macro_rules! kinds {
         }
 
         impl ProblemKind {
+            /// Every kind that this version knows.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             /// The kind's name, such as `no-loader`.
             pub fn as_str(&self) -> &str {
                 match self {
@@ -171,6 +174,24 @@ kinds! {
     IncompleteReport = "incomplete-report",
     /// One file of several could not be read.
     UnreadableFile = "unreadable-file",
+    /// Part of a snapshot is at odds with the rest, or not understood, and was not used.
+    IgnoredValue = "ignored-value",
+    /// A GPU on the PCI bus has no OpenCL device.
+    NoGpuDriver = "no-gpu-driver",
+    /// A driver finds none of its hardware.
+    NoHardware = "no-hardware",
+    /// A setting switches a driver's devices off.
+    DisabledDriver = "disabled-driver",
+    /// A variable has a value that cannot work.
+    BadVariable = "bad-variable",
+    /// A layer cannot be loaded.
+    BadLayer = "bad-layer",
+    /// A driver prints while it starts.
+    DriverOutput = "driver-output",
+    /// This system has no OpenCL for a GPU that works otherwise.
+    Unsupported = "unsupported",
+    /// No worker process could be started, so no driver was run.
+    NoWorker = "no-worker",
 }
 
 impl From<ProblemKind> for String {
