@@ -29,6 +29,7 @@ mod problem;
 mod record;
 #[cfg(feature = "run")]
 pub mod run;
+mod select;
 #[cfg(feature = "snapshot")]
 pub mod snapshot;
 pub mod text;
@@ -45,6 +46,7 @@ pub use machine::{
 pub use opencl::RawHandle;
 pub use problem::{Problem, ProblemKind, Severity};
 pub use record::Driver;
+pub use select::{Reason, ReasonKind, Rejection, Selection, Selector, SelectorError};
 pub use value::{
     DecodeError, Enum, Flags, FromValue, NameVersion, ParseVersionError, Value, Version,
 };

@@ -8,6 +8,8 @@ use std::fmt;
 pub use code::Code;
 pub use query::{Query, Silence};
 
+use crate::problem::Problem;
+use crate::select::{Rejection, Selector, SelectorError};
 use crate::text::escape;
 use crate::value::DecodeError;
 
@@ -74,6 +76,18 @@ pub enum Error {
         /// The nearest names, best first.
         suggestions: Vec<String>,
     },
+    /// A selector has a mistake in it.
+    Selector(SelectorError),
+    /// No device matches a selector.
+    #[non_exhaustive]
+    NoMatch {
+        /// The selector.
+        selector: Selector,
+        /// Each device of the machine, with the reasons against it.
+        rejected: Vec<Rejection>,
+        /// What went wrong in discovery, which may be why a device is missing.
+        problems: Vec<Problem>,
+    },
     /// The loader or driver lacks an OpenCL function.
     #[non_exhaustive]
     MissingFunction {
@@ -136,6 +150,15 @@ impl fmt::Display for Error {
                     [] => Ok(()),
                     names => write!(f, "; did you mean `{}`?", names.join("`, `")),
                 }
+            }
+            Self::Selector(error) => error.fmt(f),
+            Self::NoMatch { selector, rejected, problems } => {
+                match rejected.as_slice() {
+                    [] => f.write_str("there is no OpenCL device")?,
+                    _ => write!(f, "no device matches `{selector}`")?,
+                }
+                rejected.iter().try_for_each(|rejection| write!(f, "\n{rejection}"))?;
+                problems.iter().try_for_each(|problem| write!(f, "\n{problem}"))
             }
             Self::MissingFunction { call } => write!(f, "the OpenCL library has no {call}"),
             Self::Unreachable { reason } => f.write_str(&escape(reason)),

@@ -1,0 +1,205 @@
+//! The outcome of ranking a machine's devices under a selector.
+
+use std::collections::{HashMap, HashSet};
+
+use super::reason::{Reason, ReasonKind, Rejection};
+use super::{Selector, rank};
+use crate::catalog::property;
+use crate::error::{Error, Result};
+use crate::machine::{Device, DeviceIndex, Discovery};
+
+/// The devices that a [`Selector`] chose, best first, and the reasons against all others.
+///
+/// Discrete GPUs come first, then integrated GPUs, accelerators, CPUs, and last software renderers
+/// and simulators. Within a class, the order is by estimated speed, then memory, then index.
+///
+/// ```
+/// let cards = clscout::Selector::any().rank(&clscout::discover()).distinct();
+/// for device in cards.devices() {
+///     println!("using {device}");
+/// }
+/// for rejection in cards.rejected() {
+///     println!("not using {rejection}");
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Selection {
+    selector: Selector,
+    found: Discovery,
+    /// How many of the selector's alternatives were tried.
+    tried: usize,
+    devices: Vec<Device>,
+    /// Devices that match, and were dropped afterwards.
+    dropped: HashMap<DeviceIndex, Reason>,
+    /// The measured speeds that the order comes from, if it does.
+    measured: Option<Measured>,
+    explanation: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Measured {
+    unit: &'static str,
+    scores: HashMap<DeviceIndex, f64>,
+}
+
+impl Selection {
+    pub(super) fn new(selector: Selector, found: Discovery) -> Self {
+        let (mut devices, mut dropped, mut tried) = (Vec::new(), HashMap::new(), 0);
+        for alternative in selector.alternatives.iter() {
+            tried += 1;
+            let named = alternative.names_devices();
+            for device in found.devices().filter(|device| alternative.matches(device)) {
+                if named || device.get(property::AVAILABLE).unwrap_or(true) {
+                    dropped.remove(&device.index());
+                    devices.push(device);
+                } else {
+                    let text = "is not available, its driver says";
+                    dropped.insert(device.index(), Reason::new(ReasonKind::Unavailable, text));
+                }
+            }
+            if !devices.is_empty() {
+                break;
+            }
+        }
+        rank::sort(&mut devices);
+        Self { selector, found, tried, devices, dropped, measured: None, explanation: None }
+    }
+
+    /// The chosen devices, best first.
+    pub fn devices(&self) -> &[Device] {
+        &self.devices
+    }
+
+    /// The best device, if any was chosen.
+    pub fn best(&self) -> Option<&Device> {
+        self.devices.first()
+    }
+
+    /// The best device.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoMatch`] if none was chosen.
+    pub fn into_best(self) -> Result<Device> {
+        self.best().cloned().ok_or_else(|| Error::NoMatch {
+            selector: self.selector.clone(),
+            rejected: self.rejected(),
+            problems: self.found.problems().to_vec(),
+        })
+    }
+
+    /// Keeps the chosen devices that `wanted` accepts.
+    #[must_use]
+    pub fn filter(self, mut wanted: impl FnMut(&Device) -> bool) -> Self {
+        let refused = || Reason::new(ReasonKind::Filtered, "does not pass the program's filter");
+        self.drop_where(|device| (!wanted(device)).then(refused))
+    }
+
+    /// Keeps each card, and the host's CPU, once: under its best driver.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        let mut kept_as = HashMap::new();
+        let mut host = None;
+        self.drop_where(|device| {
+            // All that runs on the host is one processor, also where one driver lists it twice.
+            let kept = match device.identity().on_host {
+                true => {
+                    Some(*host.get_or_insert(device.index())).filter(|host| *host != device.index())
+                }
+                false => kept_as.get(&device.positions()).copied(),
+            };
+            if kept.is_none() {
+                let others = device.identities().same_hardware(device.positions());
+                kept_as.extend(others.map(|other| (other, device.index())));
+            }
+            let text = format!("is the same hardware as {}", kept?);
+            Some(Reason::new(ReasonKind::SameHardware, text))
+        })
+    }
+
+    /// Keeps only the best device. The others that matched are rejected as outranked.
+    #[must_use]
+    pub fn best_only(mut self) -> Self {
+        self.explanation = self.explanation();
+        for other in self.devices.split_off(self.devices.len().min(1)) {
+            let text = format!("matches, but {}", self.difference(&self.devices[0], &other));
+            self.dropped.insert(other.index(), Reason::new(ReasonKind::Outranked, text));
+        }
+        self
+    }
+
+    /// Why the best device won, as a sentence.
+    pub fn explanation(&self) -> Option<String> {
+        let reason = match self.devices.as_slice() {
+            _ if self.explanation.is_some() => return self.explanation.clone(),
+            [] => return None,
+            [_] => "it is the only device that fits".to_owned(),
+            [best, next, ..] => {
+                format!("it wins over {}: {}", next.index(), self.difference(best, next))
+            }
+        };
+        Some(match self.tried {
+            1 => reason,
+            tried => {
+                format!("nothing fits before alternative {tried} of the selector, and {reason}")
+            }
+        })
+    }
+
+    /// Every device that was not chosen, in the order of their indices.
+    pub fn rejected(&self) -> Vec<Rejection> {
+        let chosen: HashSet<DeviceIndex> = self.devices.iter().map(Device::index).collect();
+        let reject = |device: Device| {
+            let mut reasons = Vec::from_iter(self.dropped.get(&device.index()).cloned());
+            if reasons.is_empty() {
+                for alternative in &self.selector.alternatives[..self.tried] {
+                    alternative.explain(&device, true, &mut reasons);
+                }
+            }
+            if reasons.is_empty() {
+                // A live device's free memory, say, has changed since.
+                reasons.push(Reason::new(ReasonKind::Mismatch, "did not match when it was asked"));
+            }
+            Rejection { device, reasons }
+        };
+        self.found
+            .devices()
+            .filter(|device| !chosen.contains(&device.index()))
+            .map(reject)
+            .collect()
+    }
+
+    /// Orders the chosen devices by a measured speed in `unit`. Those with none come last.
+    #[cfg(feature = "bench")]
+    pub(crate) fn by_score(
+        mut self,
+        unit: &'static str,
+        scores: HashMap<DeviceIndex, f64>,
+    ) -> Self {
+        let score = |device: &Device| scores.get(&device.index()).copied().unwrap_or(f64::MIN);
+        self.devices.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        Self { measured: Some(Measured { unit, scores }), explanation: None, ..self }
+    }
+
+    fn difference(&self, winner: &Device, other: &Device) -> String {
+        let by_measure = |Measured { unit, scores }: &Measured| {
+            let ours =
+                format!("{} measured {:.1} {unit}", winner.index(), scores.get(&winner.index())?);
+            Some(match scores.get(&other.index()) {
+                Some(theirs) => format!("{ours} against {theirs:.1}"),
+                None => format!("{ours}, and {} could not be measured", other.index()),
+            })
+        };
+        self.measured
+            .as_ref()
+            .and_then(by_measure)
+            .unwrap_or_else(|| rank::difference(winner, other))
+    }
+
+    fn drop_where(mut self, mut reason: impl FnMut(&Device) -> Option<Reason>) -> Self {
+        self.devices.retain(|device| {
+            reason(device).map(|reason| self.dropped.insert(device.index(), reason)).is_none()
+        });
+        Self { explanation: None, ..self }
+    }
+}
