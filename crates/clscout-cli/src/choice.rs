@@ -1,0 +1,19 @@
+//! The `-d` option.
+
+use clscout::Selector;
+
+use crate::outcome::Outcome;
+
+#[derive(Debug, clap::Args)]
+pub struct Choice {
+    /// Only the devices that match, such as 0:1, gpu or 'fp64 and memory >= 4GB'
+    #[arg(short = 'd', long = "device", value_name = "SELECTOR")]
+    pub device: Option<String>,
+}
+
+impl Choice {
+    /// The selector, parsed here rather than by clap so that a mistake keeps its caret.
+    pub fn selector(&self) -> Outcome<Selector> {
+        Ok(self.device.as_deref().map_or_else(|| Ok(Selector::any()), str::parse)?)
+    }
+}

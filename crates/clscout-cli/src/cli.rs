@@ -1,0 +1,100 @@
+//! Reads the command line.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches, Parser};
+use clscout::text::escape;
+
+use crate::commands::Command;
+
+const AFTER_HELP: &str = "\
+With no command, clscout lists the devices. Options may come before or after the command.
+
+Exit status: 0 done; 1 the answer is no (no device, no match, a failed build, a difference, an \
+error found by doctor); 2 bad usage, bad input, or output that could not be written.";
+
+/// Find, describe, choose and diagnose OpenCL devices
+#[derive(Debug, Parser)]
+#[command(name = "clscout", bin_name = "clscout", version, max_term_width = 100)]
+#[command(after_help = AFTER_HELP, override_usage = "clscout [COMMAND] [OPTIONS]")]
+#[command(args_override_self = true)]
+pub struct Cli {
+    /// Log each step to stderr
+    #[arg(short, long, global = true, display_order = 900)]
+    pub verbose: bool,
+
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+/// A mistake on the command line, or the help that it asks for.
+pub struct Usage {
+    pub error: clap::Error,
+    pub status: u8,
+}
+
+pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Usage> {
+    let mut definition = Cli::command();
+    let called_as = arguments.first().and_then(|path| Path::new(path).file_stem());
+    if called_as.is_some_and(|name| name.eq_ignore_ascii_case("clinfo")) {
+        arguments.insert(1, "clinfo".into());
+    } else {
+        put_command_first(&definition, &mut arguments);
+    }
+    // Like `env`, `run` keeps the low statuses for its program.
+    let status = if arguments.get(1).is_some_and(|name| name == "run") { 125 } else { 2 };
+    if arguments.get(1).is_some_and(|name| name == "clinfo") {
+        // Its flags are clinfo's, `-v` included.
+        arguments.insert(2, "--".into());
+    }
+    (definition.try_get_matches_from_mut(arguments))
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+        .map_err(|error| Usage { error: escaped(error), status })
+}
+
+/// Moves the command's name ahead of any options typed before it, or supplies `list`.
+///
+/// Each command declares only the options that mean something to it, so none can be global.
+fn put_command_first(definition: &clap::Command, arguments: &mut Vec<OsString>) {
+    let takes_value = |option: &str| {
+        let mut all = definition.get_subcommands().flat_map(clap::Command::get_arguments);
+        all.any(|argument| {
+            let named = match option.strip_prefix("--") {
+                Some(long) => argument.get_long() == Some(long),
+                // In a cluster such as `-vd`, only the last letter can lack its value.
+                None => argument.get_short().is_some_and(|short| {
+                    option[1..].find(short).is_some_and(|at| at + 2 == option.len())
+                        && option[1..option.len() - 1].chars().all(|flag| flag == 'v')
+                }),
+            };
+            named && argument.get_action().takes_values()
+        })
+    };
+    let mut at = 1;
+    while let Some(argument) = arguments.get(at).map(|argument| argument.to_string_lossy()) {
+        match argument.as_ref() {
+            "-h" | "--help" | "-V" | "--version" if at == 1 => return,
+            "-V" | "--version" => return arguments[1..=at].rotate_right(1),
+            "--" => break,
+            option if option.starts_with('-') => at += 1 + usize::from(takes_value(option)),
+            _ => return arguments[1..=at].rotate_right(1),
+        }
+    }
+    arguments.insert(arguments.len().min(1), "list".into());
+}
+
+/// clap quotes what it did not understand, control characters and all.
+fn escaped(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand]
+    {
+        if let Some(ContextValue::String(text)) = error.get(kind)
+            && escape(text) != *text
+        {
+            error.insert(kind, ContextValue::String(escape(text).into_owned()));
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error
+}

@@ -1,0 +1,75 @@
+//! `clscout get`
+
+use clscout::text::escape;
+use clscout::{Device, Field};
+use serde_json::{Map, json, to_value};
+
+use crate::choice::Choice;
+use crate::outcome::Outcome;
+use crate::output::{Format, Output};
+use crate::source::Source;
+use crate::survey::Survey;
+
+const EXAMPLES: &str = "\
+Examples:
+  clscout get name memory
+  clscout get -d gpu index CL_DEVICE_MAX_WORK_GROUP_SIZE extensions --json";
+
+/// Print chosen properties, one line per device
+///
+/// Values are separated by tabs and are in the driver's own unit, with - where a device has none.
+/// With several files, each line starts with its source.
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A key such as memory or pci, or an OpenCL query with or without CL_DEVICE_
+    #[arg(value_name = "NAME", required = true)]
+    names: Vec<String>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        if self.source.is_fleet() && !self.names.iter().any(|n| n.eq_ignore_ascii_case("source")) {
+            self.names.insert(0, "source".to_owned());
+        }
+        let fields: Vec<Field> =
+            self.names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        let mut objects = Vec::new();
+        let survey = Survey::run(&self.source, &self.choice, |_, chosen| {
+            for device in chosen {
+                if self.format.json {
+                    let mut object = Map::new();
+                    for (name, field) in self.names.iter().zip(&fields) {
+                        object.insert(name.clone(), to_value(field.read(&device).ok())?);
+                    }
+                    objects.push(object);
+                } else {
+                    let cells: Vec<_> = fields.iter().map(|field| cell(*field, &device)).collect();
+                    writeln!(out, "{}", cells.join("\t"))?;
+                }
+            }
+            Ok(())
+        })?;
+        if self.format.json {
+            out.json(&json!({"devices": objects, "problems": survey.problems}))?;
+        }
+        survey.finish(out)
+    }
+}
+
+fn cell(field: Field, device: &Device) -> String {
+    match field.read(device).map(|value| value.to_string()) {
+        Ok(text) if !text.is_empty() => escape(&text).into_owned(),
+        Ok(_) => "-".to_owned(),
+        Err(error) => {
+            tracing::debug!("{}: {error}", device.index());
+            "-".to_owned()
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! `clscout list`
+
+use clscout::text::escape;
+use clscout::{Device, Discovery, Platform, Unit};
+use serde_json::{json, to_value};
+
+use crate::choice::Choice;
+use crate::outcome::Outcome;
+use crate::output::{Format, Output};
+use crate::source::Source;
+use crate::survey::Survey;
+use crate::table::{Column, Table, cut};
+
+/// List the devices, one row each (the default)
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let survey = if self.format.json { self.json(out)? } else { self.text(out)? };
+        survey.finish(out)
+    }
+
+    fn json(&self, out: &mut Output) -> Outcome<Survey> {
+        let (mut platforms, mut devices) = (Vec::new(), Vec::new());
+        let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
+            // Of a fleet, the machines that `-d` leaves out are left out whole.
+            if !chosen.is_empty() || self.choice.device.is_none() || !self.source.is_fleet() {
+                for platform in machine.platforms() {
+                    platforms.push(to_value(platform)?);
+                }
+            }
+            for device in chosen {
+                devices.push(to_value(device)?);
+            }
+            Ok(())
+        })?;
+        let mut document = json!({"platforms": [], "devices": [], "problems": survey.problems});
+        (document["platforms"], document["devices"]) = (platforms.into(), devices.into());
+        out.json(&document)?;
+        Ok(survey)
+    }
+
+    fn text(&self, out: &mut Output) -> Outcome<Survey> {
+        let fleet = self.source.is_fleet();
+        let columns = [
+            Column::Left("INDEX"),
+            Column::Elastic("NAME", 20),
+            Column::Left("TYPE"),
+            Column::Left("OPENCL"),
+            Column::Right("UNITS"),
+            Column::Right("MEMORY"),
+            Column::Optional(if fleet { "DRIVER" } else { "PCI" }),
+        ];
+        let mut table =
+            Table::new(fleet.then_some(Column::Left("SOURCE")).into_iter().chain(columns));
+        let mut legend = Vec::new();
+        let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
+            chosen.iter().for_each(|device| table.push(row(device, fleet)));
+            if !fleet && !chosen.is_empty() {
+                legend = self.legend(machine, &chosen);
+            }
+            Ok(())
+        })?;
+        table.print(out)?;
+        if !legend.is_empty() {
+            writeln!(out)?;
+        }
+        for line in legend {
+            writeln!(out, "{}", cut(&escape(&line), out.width()))?;
+        }
+        Ok(survey)
+    }
+
+    /// A line for each platform, with what its devices have in common.
+    fn legend(&self, machine: &Discovery, chosen: &[Device]) -> Vec<String> {
+        let line = |platform: Platform| {
+            let ours = chosen.iter().filter(|device| device.index().platform() == platform.index());
+            let mut versions: Vec<_> = ours.map(Device::driver_version).collect();
+            versions.sort();
+            versions.dedup();
+            let known: Vec<_> = versions.iter().flatten().map(String::as_str).collect();
+            let detail = match (versions.is_empty(), known.is_empty()) {
+                (true, _) if self.choice.device.is_some() => return None,
+                (true, _) => ", no device".to_owned(),
+                (false, true) => String::new(),
+                (false, false) => format!(", driver {}", known.join(" and ")),
+            };
+            let name = platform.name().unwrap_or_else(|| "(unnamed)".to_owned());
+            Some(format!("Platform {}: {name}{detail}", platform.index()))
+        };
+        machine.platforms().filter_map(line).collect()
+    }
+}
+
+fn row(device: &Device, fleet: bool) -> impl Iterator<Item = String> {
+    let cells = [
+        Some(device.index().to_string()),
+        match (device.name(), device.board_name()) {
+            (Some(name), Some(board)) if name != board => Some(format!("{name} ({board})")),
+            (name, board) => name.or(board),
+        },
+        device.device_type().map(|device_type| device_type.to_string()),
+        device.opencl_version().map(|version| version.to_string()),
+        device.compute_units().map(|units| units.to_string()),
+        device.memory().map(|bytes| Unit::Bytes.format(bytes)),
+        match fleet {
+            true => device.driver_version(),
+            false => device.pci_address().map(|address| address.to_string()),
+        },
+    ];
+    let source = device.source().filter(|_| fleet).map(str::to_owned);
+    source.into_iter().chain(cells.map(Option::unwrap_or_default))
+}

@@ -1,0 +1,100 @@
+//! `clscout select`
+
+use clscout::text::escape;
+use clscout::{Selection, Selector};
+use serde_json::{json, to_value};
+
+use crate::choice::Choice;
+use crate::outcome::Outcome;
+use crate::output::{self, Format, Output};
+use crate::source::Source;
+use crate::survey::Survey;
+
+const SELECTORS: &str = "\
+Selectors:
+  0:1   amd-pci-03-00-0   03:00.0     a device, by index, id, PCI address or UUID
+  gpu   cpu   fp64   images   any     a word, or any yes/no property
+  has(cl_khr_fp16)                    an extension or OpenCL C feature
+  memory >= 4GB   name ~ \"rtx\"        a comparison on any name that get takes
+  not   and   or   ( )                logic
+  gpu and fp64 else cpu               the first alternative that matches";
+
+/// Print the index of the best device
+///
+/// Discrete GPUs rank first, then integrated GPUs, accelerators, CPUs and software devices. Within
+/// a class, estimated speed decides, then memory.
+#[derive(Debug, clap::Args)]
+#[command(after_help = SELECTORS)]
+pub struct Args {
+    /// What the device must be [default: $CLSCOUT_DEVICE, or any]
+    #[arg(value_name = "SELECTOR", conflicts_with = "device")]
+    words: Vec<String>,
+    /// Print every matching card once, best first, under its best driver
+    #[arg(long)]
+    all: bool,
+    /// Say on stderr why each device won or lost
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let selector = self.selector()?;
+        let fleet = self.source.is_fleet();
+        let mut survey = Survey::new(selector.clone(), fleet);
+        let (mut selected, mut rejected) = (Vec::new(), Vec::new());
+        for machine in self.source.machines()? {
+            let selection = selector.rank(&machine);
+            let selection = if self.all { selection.distinct() } else { selection.best_only() };
+            survey.add(&self.source.host, &machine, selection.best().is_some());
+            let source = machine.source().filter(|_| fleet).map(escape);
+            for device in selection.devices() {
+                match &source {
+                    _ if self.format.json => selected.push(to_value(device)?),
+                    Some(source) => writeln!(out, "{source}\t{}", device.index())?,
+                    None => writeln!(out, "{}", device.index())?,
+                }
+            }
+            if self.format.json {
+                for rejection in selection.rejected() {
+                    rejected.push(to_value(rejection)?);
+                }
+            }
+            // Where one machine has no match, the survey gives the reasons.
+            if self.explain && (fleet || selection.best().is_some()) {
+                out.flush()?;
+                source.iter().for_each(|source| output::remark(format_args!("{source}:")));
+                explain(&selection);
+            }
+        }
+        if self.format.json {
+            out.json(
+                &json!({"selected": selected, "rejected": rejected, "problems": survey.problems}),
+            )?;
+        }
+        survey.finish(out)
+    }
+
+    fn selector(&self) -> Outcome<Selector> {
+        match (self.words.as_slice(), &self.choice.device) {
+            ([], None) => Ok(Selector::from_env()?),
+            ([], Some(_)) => self.choice.selector(),
+            (words, _) => Ok(words.join(" ").parse()?),
+        }
+    }
+}
+
+fn explain(selection: &Selection) {
+    let mut explanation = selection.explanation();
+    for device in selection.devices() {
+        let why = explanation.take().unwrap_or_else(|| "it fits, and is next in rank".to_owned());
+        output::remark(format_args!("{device}\n    chosen: {why}"));
+    }
+    selection.rejected().iter().for_each(output::remark);
+}

@@ -1,0 +1,14 @@
+//! `clscout snapshot`
+
+use crate::outcome::{Failure, Outcome};
+use crate::output::Output;
+
+/// Save everything about a machine
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, _out: &mut Output) -> Outcome {
+        Err(Failure::new("not written yet"))
+    }
+}

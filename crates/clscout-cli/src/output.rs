@@ -1,0 +1,126 @@
+//! Standard output for results, and standard error for everything else.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, Stdout, Write as _};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use clscout::text::{escape, escape_lines};
+use clscout::{Problem, Severity};
+use serde::Serialize;
+
+use crate::outcome::{Failure, Outcome};
+
+pub const HEADING: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Text is laid out for this many columns at most, so that it can be pasted into a bug report.
+const WIDEST: usize = 100;
+const NARROWEST: usize = 40;
+
+/// The `--json` option.
+#[derive(Debug, clap::Args)]
+pub struct Format {
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// Buffered standard output. `write!` and `writeln!` on it give an [`Outcome`].
+pub struct Output {
+    stdout: BufWriter<AutoStream<Stdout>>,
+    colour: bool,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        // Without colour no escape is written, so there is nothing to strip.
+        let choice = if colour { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
+        let stdout = BufWriter::with_capacity(64 << 10, AutoStream::new(io::stdout(), choice));
+        Self { stdout, colour }
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.colour
+    }
+
+    /// `text` in `style`, where the output has colour.
+    pub fn paint(&self, style: Style, text: impl Display) -> String {
+        let style = if self.colour { style } else { Style::new() };
+        format!("{style}{text}{style:#}")
+    }
+
+    /// How many columns text may take.
+    pub fn width(&self) -> usize {
+        let of_terminal = || Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into());
+        let of_variable = || std::env::var("COLUMNS").ok()?.parse().ok();
+        of_terminal().or_else(of_variable).unwrap_or(WIDEST).clamp(NARROWEST, WIDEST)
+    }
+
+    pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Outcome<()> {
+        self.stream(|stdout| stdout.write_fmt(text))
+    }
+
+    /// Lends the stream to code that writes through `std::io`.
+    pub fn stream(
+        &mut self,
+        write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+    ) -> Outcome<()> {
+        write(&mut self.stdout).map_err(|error| Failure::of_output(&error))
+    }
+
+    pub fn json(&mut self, document: &impl Serialize) -> Outcome<()> {
+        serde_json::to_writer_pretty(&mut self.stdout, document)
+            .map_err(|error| Failure::of_output(&error.into()))?;
+        writeln!(self)
+    }
+
+    /// Call it before writing to stderr, to keep the two in order on a terminal.
+    pub fn flush(&mut self) -> Outcome<()> {
+        self.stream(|stdout| stdout.flush())
+    }
+}
+
+pub fn style_of(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => BAD,
+        Severity::Warning => CAUTION,
+        _ => HEADING,
+    }
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed or full.
+pub fn remark(text: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Writes a message to stderr under the word for its severity.
+pub fn report(severity: Severity, message: impl Display) {
+    let style = style_of(severity);
+    remark(format_args!("{style}{severity}:{style:#} {}", escape_lines(&message.to_string())));
+}
+
+/// Writes a problem and its fix to stderr, as no worse than `at_most`.
+pub fn report_problem(problem: &Problem, at_most: Severity) {
+    let driver = problem.driver().filter(|driver| !problem.message().contains(driver));
+    let driver = driver.map(|driver| format!("{}: ", escape(driver))).unwrap_or_default();
+    report(problem.severity().min(at_most), format_args!("{driver}{problem}"));
+    if let Some(fix) = problem.fix() {
+        remark(format_args!("    fix: {}", escape(fix)));
+    }
+}
+
+/// Turns on `-v`.
+pub fn log_steps() {
+    let _ = tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::DEBUG)
+        .with_timer(tracing_subscriber::fmt::time::uptime())
+        .with_target(false)
+        .log_internal_errors(false)
+        .with_writer(io::stderr)
+        .try_init();
+}

@@ -1,0 +1,11 @@
+//! Tests that drive the real binary, in one test program.
+#![cfg(target_os = "linux")]
+
+mod bench;
+mod binary;
+mod clinfo;
+mod compute;
+mod doctor;
+mod isolate;
+mod run;
+mod snapshot;
