@@ -63,6 +63,12 @@ impl Identities {
             })
             .collect();
         id::assign(&mut platforms);
+        // Part of a machine cannot tell which twin a device is, so it carries the ids of the whole.
+        for (device, identity) in machine.devices().zip(platforms.iter_mut().flatten()) {
+            if let Some(id) = device.record().id.clone().filter(|id| *id != identity.id) {
+                identity.former_ids.insert(0, std::mem::replace(&mut identity.id, id));
+            }
+        }
         Self { hardware: same::Hardware::new(&platforms), by_id: id::index(&platforms), platforms }
     }
 

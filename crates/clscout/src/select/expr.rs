@@ -30,6 +30,21 @@ impl Expr {
         }
     }
 
+    #[cfg(feature = "run")]
+    pub(super) fn names_an_index(&self) -> bool {
+        match self {
+            Self::Is(Condition::Device(name)) => {
+                matches!(name, super::condition::DeviceName::Index(_))
+            }
+            Self::Is(Condition::Compare(comparison)) => {
+                matches!(comparison.field.name().as_str(), "index" | "same_hardware_as")
+            }
+            Self::Is(_) => false,
+            Self::Not(inner) => inner.names_an_index(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().any(Self::names_an_index),
+        }
+    }
+
     /// Adds the reasons why the test does not give `needed` on this device, if it does not.
     pub(super) fn explain(&self, device: &Device, needed: bool, reasons: &mut Vec<Reason>) {
         if reasons.len() >= MAX_REASONS || self.test(device) == Some(needed) {

@@ -95,6 +95,12 @@ impl Selector {
         Selection::new(self.clone(), found.clone())
     }
 
+    /// Whether the selector means something else once the devices are renumbered.
+    #[cfg(feature = "run")]
+    pub(crate) fn names_an_index(&self) -> bool {
+        self.alternatives.iter().any(Expr::names_an_index)
+    }
+
     fn parse(text: &str) -> Result<Self, SelectorError> {
         let alternatives = parse::alternatives(text).map_err(|mistake| mistake.within(text))?;
         Ok(Self { text: text.trim().into(), alternatives: alternatives.into() })
