@@ -10,7 +10,7 @@ pub use query::{Query, Silence};
 
 use crate::problem::Problem;
 use crate::select::{Rejection, Selector, SelectorError};
-use crate::text::escape;
+use crate::text::{escape, escape_lines};
 use crate::value::DecodeError;
 
 /// A result whose error is [`Error`] unless stated.
@@ -88,6 +88,57 @@ pub enum Error {
         /// What went wrong in discovery, which may be why a device is missing.
         problems: Vec<Problem>,
     },
+    /// A program did not compile or link.
+    #[non_exhaustive]
+    Build {
+        /// What `clBuildProgram` returned.
+        code: Code,
+        /// The compiler's options.
+        options: String,
+        /// All that the compiler said, under the sources' own names and line numbers. Control
+        /// characters are kept here, and escaped by `Display`.
+        log: String,
+    },
+    /// A source cannot be read, or is not text.
+    #[non_exhaustive]
+    Source {
+        /// The source's name.
+        name: String,
+        /// Why, in plain words.
+        reason: String,
+    },
+    /// The program has no kernel of this name.
+    #[non_exhaustive]
+    UnknownKernel {
+        /// The name as it was given.
+        name: String,
+        /// The kernels that the program does have.
+        kernels: Vec<String>,
+    },
+    /// The arguments of a launch do not fit the kernel. Nothing was launched.
+    #[non_exhaustive]
+    Arguments {
+        /// The kernel's name.
+        kernel: String,
+        /// Which argument, from 0; `None` where their number is wrong.
+        index: Option<usize>,
+        /// What is wrong, in plain words.
+        reason: String,
+        /// What `clSetKernelArg` returned, where it was the driver that refused.
+        code: Option<Code>,
+    },
+    /// A call was refused before it reached the driver, such as a write past a buffer's end.
+    #[non_exhaustive]
+    Invalid {
+        /// Why, in plain words.
+        reason: String,
+    },
+    /// An OpenCL function reported success, and returned null in place of an object.
+    #[non_exhaustive]
+    NoObject {
+        /// The function.
+        call: &'static str,
+    },
     /// The loader or driver lacks an OpenCL function.
     #[non_exhaustive]
     MissingFunction {
@@ -106,7 +157,8 @@ impl Error {
     /// The OpenCL error code behind this error, if there is one.
     pub fn code(&self) -> Option<Code> {
         match self {
-            Self::Call { code, .. } => Some(*code),
+            Self::Call { code, .. } | Self::Build { code, .. } => Some(*code),
+            Self::Arguments { code, .. } => *code,
             _ => None,
         }
     }
@@ -116,7 +168,12 @@ impl Error {
         matches!(self, Self::Unsupported { .. })
     }
 
+    pub(crate) fn invalid(reason: impl Into<String>) -> Self {
+        Self::Invalid { reason: reason.into() }
+    }
+
     /// Turns the status that `call` returned into a result.
+    #[inline]
     pub(crate) fn check(call: &'static str, status: i32) -> Result<()> {
         match Code::new(status) {
             Code::SUCCESS => Ok(()),
@@ -160,6 +217,34 @@ impl fmt::Display for Error {
                 rejected.iter().try_for_each(|rejection| write!(f, "\n{rejection}"))?;
                 problems.iter().try_for_each(|problem| write!(f, "\n{problem}"))
             }
+            Self::Build { code, options, log } => {
+                write!(f, "the build failed with {code}")?;
+                if !options.is_empty() {
+                    write!(f, " (options: {})", escape(options))?;
+                }
+                match log.trim_end() {
+                    "" => Ok(()),
+                    log => write!(f, ":\n{}", escape_lines(log)),
+                }
+            }
+            Self::Source { name, reason } => write!(f, "{}: {}", escape(name), escape(reason)),
+            Self::UnknownKernel { name, kernels } => {
+                write!(f, "no kernel is named `{}`; the program has ", escape(name))?;
+                match kernels.as_slice() {
+                    [] => f.write_str("none"),
+                    names => write!(f, "`{}`", escape(&names.join("`, `"))),
+                }
+            }
+            Self::Arguments { kernel, index, reason, code } => {
+                match index {
+                    Some(index) => write!(f, "argument {index}"),
+                    None => f.write_str("the arguments"),
+                }?;
+                write!(f, " of kernel `{}`: {}", escape(kernel), escape(reason))?;
+                code.map_or(Ok(()), |code| write!(f, " with {code}"))
+            }
+            Self::Invalid { reason } => f.write_str(&escape(reason)),
+            Self::NoObject { call } => write!(f, "{call} reported success and returned nothing"),
             Self::MissingFunction { call } => write!(f, "the OpenCL library has no {call}"),
             Self::Unreachable { reason } => f.write_str(&escape(reason)),
         }

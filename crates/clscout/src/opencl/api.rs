@@ -62,6 +62,7 @@ entry_points! {
     2 clGetDeviceIDs(H, u64, u32, *mut H, *mut u32) -> i32;
     3 clGetDeviceInfo(H, u32, usize, *mut c_void, *mut usize) -> i32;
     4 clCreateContext(*const isize, u32, *const H, Callback, *mut c_void, *mut i32) -> H;
+    5 clCreateContextFromType(*const isize, u64, Callback, *mut c_void, *mut i32) -> H;
     6 clRetainContext(H) -> i32;
     7 clReleaseContext(H) -> i32;
     8 clGetContextInfo(H, u32, usize, *mut c_void, *mut usize) -> i32;

@@ -1,0 +1,160 @@
+//! What a launch can pass to a kernel.
+
+use std::marker::PhantomData;
+
+use super::element::{self, Element};
+use super::{Buffer, Compute};
+use crate::error::Result;
+use crate::opencl::RawHandle;
+use sealed::{Describe, Each};
+pub(super) use sealed::{Given, Passed};
+
+/// One argument of a kernel.
+///
+/// | The kernel takes | Pass |
+/// |---|---|
+/// | `global T *` or `constant T *` | `&Buffer<T>` |
+/// | `local T *` | [`Local<T>`] |
+/// | A number, a vector or a structure | An [`Element`] of that size: `2.0_f32`, `7_u32`, `[0_i32; 4]` |
+/// | An image, a sampler or a buffer of other code | Its [`RawHandle`] |
+pub trait Argument: Describe {}
+
+/// All the arguments of a kernel, in order: a tuple of up to 16 [`Argument`]s, one alone, `()`, or
+/// a `&[&dyn Argument]` of any length.
+pub trait Arguments: Each {}
+
+/// Room for elements that the work-items of each group share: the argument for a `local T *`.
+#[derive(Clone, Copy, Debug)]
+pub struct Local<T> {
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Element> Local<T> {
+    /// Room for `len` elements.
+    pub const fn new(len: usize) -> Self {
+        Self { len, element: PhantomData }
+    }
+}
+
+mod sealed {
+    use super::{Compute, RawHandle, Result};
+
+    /// An argument with its Rust type erased.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Given<'a> {
+        pub passed: Passed<'a>,
+        /// See [`Element::SCALAR`](super::Element::SCALAR).
+        pub scalar: Option<&'static str>,
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub enum Passed<'a> {
+        Value(&'a [u8]),
+        Buffer(RawHandle, &'a Compute),
+        /// The size in bytes.
+        Local(usize),
+        Raw(RawHandle),
+    }
+
+    pub trait Describe {
+        fn describe(&self) -> Given<'_>;
+    }
+
+    pub trait Each {
+        fn count(&self) -> usize;
+        fn each(&self, visit: impl FnMut(usize, Given<'_>) -> Result<()>) -> Result<()>;
+    }
+}
+
+impl<T: Describe> Argument for T {}
+impl<T: Each> Arguments for T {}
+
+impl<T: Element> Describe for T {
+    #[inline]
+    fn describe(&self) -> Given<'_> {
+        let bytes = element::as_bytes(std::slice::from_ref(self));
+        Given { passed: Passed::Value(bytes), scalar: T::SCALAR }
+    }
+}
+
+impl<T: Element> Describe for Buffer<T> {
+    #[inline]
+    fn describe(&self) -> Given<'_> {
+        Given { passed: Passed::Buffer(self.raw(), self.compute()), scalar: T::SCALAR }
+    }
+}
+
+impl<T: Element> Describe for &Buffer<T> {
+    #[inline]
+    fn describe(&self) -> Given<'_> {
+        Buffer::describe(self)
+    }
+}
+
+impl<T: Element> Describe for Local<T> {
+    #[inline]
+    fn describe(&self) -> Given<'_> {
+        Given { passed: Passed::Local(self.len.saturating_mul(size_of::<T>())), scalar: T::SCALAR }
+    }
+}
+
+impl Describe for RawHandle {
+    #[inline]
+    fn describe(&self) -> Given<'_> {
+        Given { passed: Passed::Raw(*self), scalar: None }
+    }
+}
+
+impl<A: Argument> Each for A {
+    fn count(&self) -> usize {
+        1
+    }
+
+    #[inline]
+    fn each(&self, mut visit: impl FnMut(usize, Given<'_>) -> Result<()>) -> Result<()> {
+        visit(0, self.describe())
+    }
+}
+
+impl Each for &[&dyn Argument] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn each(&self, mut visit: impl FnMut(usize, Given<'_>) -> Result<()>) -> Result<()> {
+        self.iter().enumerate().try_for_each(|(index, argument)| visit(index, argument.describe()))
+    }
+}
+
+impl Each for () {
+    fn count(&self) -> usize {
+        0
+    }
+
+    fn each(&self, _: impl FnMut(usize, Given<'_>) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Implements `Each` for the tuple in brackets with one more member, and so on to the last.
+macro_rules! tuples {
+    ([$($done:tt)*]) => {};
+    ([$($index:tt $type:ident)*] $last:tt $last_type:ident $($rest:tt)*) => {
+        impl<$($type: Argument,)* $last_type: Argument> Each for ($($type,)* $last_type,) {
+            fn count(&self) -> usize {
+                $last + 1
+            }
+
+            #[inline]
+            fn each(&self, mut visit: impl FnMut(usize, Given<'_>) -> Result<()>) -> Result<()> {
+                $(visit($index, self.$index.describe())?;)*
+                visit($last, self.$last.describe())
+            }
+        }
+
+        tuples!([$($index $type)* $last $last_type] $($rest)*);
+    };
+}
+
+tuples!([] 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K 11 L 12 M 13 N 14 O 15 P);

@@ -1,0 +1,56 @@
+//! The Rust types that can cross to a device as bytes.
+
+#![allow(unsafe_code)]
+
+/// Plain data that a buffer can hold and a kernel can take by value.
+///
+/// Arrays stand for vectors: `[f32; 4]` is `float4`, and also `float3`, which has room for four.
+/// `usize` and `bool` are left out, as their size on a device is not the host's.
+///
+/// ```
+/// #[derive(Clone, Copy)]
+/// #[repr(C)]
+/// struct Particle {
+///     position: [f32; 3],
+///     id: u32,
+/// }
+///
+/// // SAFETY: four fields of four bytes leave no padding, and any bits are a value of each.
+/// unsafe impl clscout::compute::Element for Particle {}
+/// ```
+///
+/// # Safety
+///
+/// The type has no padding and holds no reference, and every pattern of bits is a value of it.
+pub unsafe trait Element: Copy + Send + Sync + 'static {
+    /// The OpenCL C name of the scalars that it is made of, if they are of one type. Launches use
+    /// it to notice mistakes such as an `f64` in place of a `float`.
+    const SCALAR: Option<&'static str> = None;
+}
+
+macro_rules! scalars {
+    ($($type:ty = $name:literal),*) => {$(
+        // SAFETY: a primitive number has no padding and no invalid value.
+        unsafe impl Element for $type {
+            const SCALAR: Option<&'static str> = Some($name);
+        }
+    )*};
+}
+
+scalars!(i8 = "char", i16 = "short", i32 = "int", i64 = "long", f32 = "float", f64 = "double");
+scalars!(u8 = "uchar", u16 = "ushort", u32 = "uint", u64 = "ulong");
+
+// SAFETY: an array adds no padding to its elements.
+unsafe impl<T: Element, const N: usize> Element for [T; N] {
+    const SCALAR: Option<&'static str> = T::SCALAR;
+}
+
+pub(super) fn zero<T: Element>() -> T {
+    // SAFETY: every pattern of bits is a value of an element.
+    unsafe { std::mem::zeroed() }
+}
+
+pub(super) fn as_bytes<T: Element>(values: &[T]) -> &[u8] {
+    // SAFETY: an element has no padding, so each of these bytes is initialised.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
+}

@@ -1,0 +1,140 @@
+//! What a kernel declares that it takes, where the driver tells, and whether an argument fits.
+
+#![allow(unsafe_code)]
+
+use std::fmt;
+
+use super::Compute;
+use super::argument::{Given, Passed};
+use super::owned::Owned;
+use crate::opencl::query;
+use crate::record::Answer;
+use crate::value::Version;
+
+const ARG_ADDRESS_QUALIFIER: u32 = 0x1196;
+const ARG_TYPE_NAME: u32 = 0x1198;
+const ARG_NAME: u32 = 0x119A;
+
+/// The built-in scalars and their sizes in bytes.
+const SCALARS: [(&str, usize); 10] = [
+    ("char", 1),
+    ("uchar", 1),
+    ("short", 2),
+    ("ushort", 2),
+    ("int", 4),
+    ("uint", 4),
+    ("long", 8),
+    ("ulong", 8),
+    ("float", 4),
+    ("double", 8),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Space {
+    Global,
+    Local,
+    Constant,
+    Private,
+}
+
+/// One parameter of a kernel. `Display` gives it as it was declared.
+#[derive(Debug)]
+pub(super) struct Parameter {
+    space: Space,
+    type_name: String,
+    name: String,
+    /// The built-in scalar that the type, or what it points to, is made of.
+    scalar: Option<&'static str>,
+    /// In bytes, for a built-in scalar or vector.
+    size: Option<usize>,
+}
+
+impl Parameter {
+    /// The first `count` parameters of `kernel`, or none. Drivers need only know them where the
+    /// program was built from source with `-cl-kernel-arg-info`.
+    pub(super) fn list(compute: &Compute, kernel: &Owned, count: u32) -> Option<Vec<Self>> {
+        let call = compute.api().clGetKernelArgInfo().ok();
+        let call = call.filter(|_| compute.supports(Version::new(1, 2)))?;
+        let parameter = |index| {
+            // SAFETY: the kernel is valid, and `query` passes valid pointers.
+            let ask =
+                |id| move |room, to, size| unsafe { call(kernel.raw(), index, id, room, to, size) };
+            let text = |id| match query::fetch(ask(id)) {
+                Answer::Bytes(bytes) => {
+                    Some(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
+                }
+                _ => None,
+            };
+            let space = match query::fixed(0_u32, ask(ARG_ADDRESS_QUALIFIER)).ok()? {
+                0x119B => Space::Global,
+                0x119C => Space::Local,
+                0x119D => Space::Constant,
+                0x119E => Space::Private,
+                _ => return None,
+            };
+            Some(Self::new(space, text(ARG_TYPE_NAME)?, text(ARG_NAME)?))
+        };
+        (0..count).map(parameter).collect()
+    }
+
+    fn new(space: Space, type_name: String, name: String) -> Self {
+        let pointee = type_name.trim_end_matches(['*', ' ']);
+        let stem = pointee.trim_end_matches(|c: char| c.is_ascii_digit());
+        let lanes = match &pointee[stem.len()..] {
+            "" => Some(1),
+            "2" => Some(2),
+            "3" | "4" => Some(4),
+            "8" => Some(8),
+            "16" => Some(16),
+            _ => None,
+        };
+        let known = SCALARS.iter().find(|(scalar, _)| *scalar == stem).zip(lanes);
+        let scalar = known.map(|((scalar, _), _)| *scalar);
+        let size = known.map(|((_, size), lanes)| size * lanes);
+        Self { space, type_name, name, scalar, size }
+    }
+
+    /// Whether `given` may be right. A buffer may hold another type on purpose, such as bytes, so
+    /// only one float type in place of the other counts as a mistake there.
+    #[inline]
+    pub(super) fn accepts(&self, given: Given<'_>) -> bool {
+        let is_float = |scalar| matches!(scalar, "float" | "double");
+        let scalars = self.scalar.zip(given.scalar);
+        match (self.space, given.passed) {
+            (Space::Global | Space::Constant | Space::Private, Passed::Raw(_)) => true,
+            (Space::Global | Space::Constant, Passed::Buffer(..))
+            | (Space::Local, Passed::Local(_)) => {
+                scalars.is_none_or(|(ours, its)| ours == its || !is_float(ours) || !is_float(its))
+            }
+            (Space::Private, Passed::Value(bytes)) => {
+                self.size.is_none_or(|size| size == bytes.len())
+                    && scalars.is_none_or(|(ours, its)| is_float(ours) == is_float(its))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let space = match self.space {
+            Space::Global => "global ",
+            Space::Local => "local ",
+            Space::Constant => "constant ",
+            Space::Private => "",
+        };
+        write!(f, "{space}{} {}", self.type_name, self.name)
+    }
+}
+
+impl fmt::Display for Given<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.passed {
+            Passed::Value(bytes) => write!(f, "a value of {} bytes", bytes.len()),
+            Passed::Buffer(..) => f.write_str("a buffer"),
+            Passed::Local(size) => write!(f, "local memory of {size} bytes"),
+            Passed::Raw(_) => f.write_str("a raw handle"),
+        }?;
+        self.scalar.map_or(Ok(()), |scalar| write!(f, " ({scalar})"))
+    }
+}
