@@ -1,13 +1,12 @@
-//! `clscout show`
+//! Properties as labelled rows.
+
+use std::fmt::Display;
 
 use clscout::text::escape;
 use clscout::{Code, Device, Error, Field, Object, Platform, Property, Silence, Value};
 
-use crate::choice::Choice;
 use crate::outcome::Outcome;
-use crate::output::{Format, HEADING, Output};
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::output::{HEADING, Output};
 
 const LABEL_WIDTH: usize = 40;
 
@@ -19,57 +18,36 @@ const KEYS: [(&str, &str); 4] = [
     ("same_hardware_as", "Same hardware as"),
 ];
 
-/// Show every property of each device, grouped, in readable units
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    choice: Choice,
-    #[command(flatten)]
-    source: Source,
-    #[command(flatten)]
-    format: Format,
-}
-
-impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
-        let mut page = Page { out, started: false };
-        let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
-            let whole = self.choice.device.is_none();
-            if let Some(source) = machine.source().filter(|_| self.source.is_fleet())
-                && (whole || !chosen.is_empty())
-            {
-                page.title(&format!("Source {}", escape(source)))?;
-            }
-            for platform in machine.platforms() {
-                let is_ours = |device: &&Device| device.index().platform() == platform.index();
-                if whole || chosen.iter().any(|device| is_ours(&device)) {
-                    page.platform(&platform)?;
-                }
-                chosen.iter().filter(is_ours).try_for_each(|device| page.device(device))?;
-            }
-            Ok(())
-        })?;
-        survey.finish(out)
-    }
-}
-
-struct Page<'a> {
+pub struct Page<'a> {
     out: &'a mut Output,
+    /// Asked once, since it costs a system call.
+    width: usize,
     started: bool,
 }
 
-impl Page<'_> {
-    fn platform(&mut self, platform: &Platform) -> Outcome<()> {
+impl<'a> Page<'a> {
+    pub fn new(out: &'a mut Output) -> Self {
+        Self { width: out.width(), out, started: false }
+    }
+
+    pub fn platform(&mut self, platform: &Platform) -> Outcome<()> {
         self.title(&format!("Platform {platform}"))?;
         for property in Property::all().filter(|property| property.object() == Object::Platform) {
             if let Some(text) = describe(property, platform.value(property)) {
                 self.row(property.label(), &text)?;
             }
         }
-        self.row("Devices", &platform.devices().len().to_string())
+        if let Some(driver) = platform.driver() {
+            driver.icd().into_iter().try_for_each(|icd| self.row("Registered by", icd))?;
+            self.row("Library", driver.library())?;
+        }
+        match platform.devices().len() {
+            0 => self.row("Devices", "none"),
+            _ => Ok(()),
+        }
     }
 
-    fn device(&mut self, device: &Device) -> Outcome<()> {
+    pub fn device(&mut self, device: &Device) -> Outcome<()> {
         self.title(&format!("Device {device}"))?;
         for (key, label) in KEYS {
             let field: Field = key.parse()?;
@@ -82,27 +60,34 @@ impl Page<'_> {
         for property in Property::all().filter(|property| property.object() == Object::Device) {
             let Some(text) = describe(property, device.value(property)) else { continue };
             if group.replace(property.group()) != Some(property.group()) {
-                writeln!(self.out, "  {}", self.out.paint(HEADING, property.group()))?;
+                self.heading(property.group())?;
             }
             self.row(property.label(), &text)?;
         }
         Ok(())
     }
 
-    fn title(&mut self, title: &str) -> Outcome<()> {
+    pub fn title(&mut self, title: &str) -> Outcome<()> {
         let gap = if std::mem::replace(&mut self.started, true) { "\n" } else { "" };
         writeln!(self.out, "{gap}{}", self.out.paint(HEADING, title))
     }
 
-    fn row(&mut self, label: &str, text: &str) -> Outcome<()> {
-        let first = format!("    {label:LABEL_WIDTH$} ");
+    pub fn heading(&mut self, heading: impl Display) -> Outcome<()> {
+        writeln!(self.out, "  {}", self.out.paint(HEADING, heading))
+    }
+
+    pub fn row(&mut self, label: &str, text: &str) -> Outcome<()> {
+        let (first, text) = (format!("    {label:LABEL_WIDTH$} "), escape(text));
+        if first.len() + text.len() <= self.width {
+            return writeln!(self.out, "{first}{text}");
+        }
         let rest = " ".repeat(LABEL_WIDTH + 5);
-        let layout = textwrap::Options::new(self.out.width())
+        let layout = textwrap::Options::new(self.width)
             .initial_indent(&first)
             .subsequent_indent(&rest)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .break_words(false);
-        writeln!(self.out, "{}", textwrap::fill(&escape(text), layout))
+        writeln!(self.out, "{}", textwrap::fill(&text, layout))
     }
 }
 

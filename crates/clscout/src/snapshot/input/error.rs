@@ -1,0 +1,68 @@
+//! Why a file gave no machine.
+
+use std::{fmt, io};
+
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::text::escape;
+
+/// A reason may quote the file, which may be one line of megabytes.
+const MAX_REASON_CHARS: usize = 400;
+
+/// Why a file gave no machine. Its text names the file and, where it can, the line.
+pub struct ReadError {
+    file: String,
+    line: Option<usize>,
+    reason: String,
+    io: Option<io::ErrorKind>,
+}
+
+impl ReadError {
+    pub(super) fn new(file: &str, line: Option<usize>, reason: &str) -> Self {
+        let reason = match reason.char_indices().nth(MAX_REASON_CHARS) {
+            Some((end, _)) => format!("{}…", &reason[..end]),
+            None => reason.to_owned(),
+        };
+        Self { file: file.to_owned(), line, reason, io: None }
+    }
+
+    pub(super) fn io(file: &str, cause: io::Error) -> Self {
+        Self { io: Some(cause.kind()), ..Self::new(file, None, &cause.to_string()) }
+    }
+
+    /// The file, under the name that it was given by.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The kind of failure, if it was the system that could not read the file.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.io
+    }
+
+    fn message(&self) -> String {
+        let line = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        format!("{}: {line}{}", self.file, self.reason)
+    }
+}
+
+/// An error of the kind [`ProblemKind::UnreadableFile`].
+impl From<ReadError> for Problem {
+    fn from(error: ReadError) -> Self {
+        Self::new(ProblemKind::UnreadableFile, Severity::Error, error.message())
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escape(&self.message()))
+    }
+}
+
+/// The same text as `Display`, because this is what `?` in `main` and `unwrap` show to a user.
+impl fmt::Debug for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for ReadError {}

@@ -1,0 +1,78 @@
+//! Finds the snapshot in a text that may hold other things around it.
+
+use serde::de::IgnoredAny;
+
+use super::ReadError;
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::record::Record;
+use crate::snapshot::format::{self, Fault};
+
+/// A key of clscout's own JSON that comes early even once the keys are sorted.
+const OUR_KEY: &str = "\"board_name\"";
+
+/// The last snapshot in `text`, or `None` if it has none.
+pub(super) fn snapshot(text: &str, name: &str) -> Result<Option<Record>, ReadError> {
+    let marker = format!("\"{}\"", format::NAME);
+    let Some(first) = text.find(&marker) else {
+        return match text.find(OUR_KEY) {
+            Some(at) => Err(ReadError::new(
+                name,
+                Some(line_of(text, at)),
+                "it has no `format` key, so it is part of a snapshot or the output of another \
+                 command; make a whole one with `clscout snapshot`",
+            )),
+            None => Ok(None),
+        };
+    };
+    let line_start = text[..first].rfind('\n').map_or(0, |end| end + 1);
+    if text[line_start..].trim_start().starts_with('>') {
+        last_of(&unquoted(text), &marker, name)
+    } else {
+        last_of(text, &marker, name)
+    }
+}
+
+fn last_of(text: &str, marker: &str, name: &str) -> Result<Option<Record>, ReadError> {
+    let (mut last, mut count, mut at) = (None, 0, 0);
+    while let Some(start) = next_start(text, at, marker) {
+        let (record, length) = format::parse(&text[start..], name).map_err(|fault| {
+            let Fault { line, reason } = fault;
+            ReadError::new(name, line.map(|line| line + line_of(text, start) - 1), &reason)
+        })?;
+        (last, count, at) = (Some(record), count + 1, start + length);
+    }
+    if let Some(record) = last.as_mut().filter(|_| count > 1) {
+        let message = format!("the file holds {count} snapshots; only the last was read");
+        record.problems.push(Problem::new(ProblemKind::IgnoredValue, Severity::Warning, message));
+    }
+    Ok(last)
+}
+
+/// Where the next JSON object with `marker` in it starts. Objects before it are skipped.
+fn next_start(text: &str, from: usize, marker: &str) -> Option<usize> {
+    let mut start = opening(text, from)?;
+    let marked = start + text[start..].find(marker)?;
+    // With one opening only, as in a file that clscout wrote, nothing needs to be parsed twice.
+    while opening(&text[..marked], start + 1).is_some() {
+        let before = &text[start..marked];
+        let mut values = serde_json::Deserializer::from_str(before).into_iter::<IgnoredAny>();
+        let Some(Ok(_)) = values.next() else { break };
+        start = opening(text, start + values.byte_offset())?;
+    }
+    Some(start)
+}
+
+/// The next `{` that a key follows.
+fn opening(text: &str, from: usize) -> Option<usize> {
+    let mut braces = text.get(from..)?.match_indices('{').map(|(at, _)| from + at);
+    braces.find(|at| text[at + 1..].trim_start().starts_with('"'))
+}
+
+/// Takes off the `>` that mail and Markdown put before each line.
+fn unquoted(text: &str) -> String {
+    text.split_inclusive('\n').map(|line| line.trim_start_matches(['>', ' ', '\t'])).collect()
+}
+
+fn line_of(text: &str, at: usize) -> usize {
+    text[..at].matches('\n').count() + 1
+}

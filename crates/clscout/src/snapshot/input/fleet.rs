@@ -1,0 +1,54 @@
+//! Many machines, read one after another.
+
+use std::path::PathBuf;
+
+use super::walk::Walk;
+use super::{ReadError, read};
+use crate::machine::Discovery;
+use crate::record::{Origin, Record};
+
+/// The machines in some files and folders. Only those that the caller keeps stay in memory.
+///
+/// Paths are read in the order given. A folder is read with all below it, by name, with `node2`
+/// before `node10`; names that start with a dot are passed over. A file that cannot be read gives
+/// a machine with no platform and one problem, of the kind
+/// [`UnreadableFile`](crate::ProblemKind::UnreadableFile).
+///
+/// ```
+/// for node in clscout::snapshot::Fleet::new(["nodes/"]) {
+///     for device in node.devices().filter(|device| device.memory() >= Some(40_000_000_000)) {
+///         println!("{}: {device}", node.source().unwrap_or_default());
+///     }
+///     for problem in node.problems() {
+///         eprintln!("{problem}");
+///     }
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Fleet {
+    files: Walk,
+}
+
+impl Fleet {
+    /// The fleet in these files and folders. Nothing is read yet.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { files: Walk::new(paths.into_iter().map(Into::into).collect()) }
+    }
+}
+
+impl Iterator for Fleet {
+    type Item = Discovery;
+
+    fn next(&mut self) -> Option<Discovery> {
+        Some(self.files.next()?.and_then(read).unwrap_or_else(Discovery::from))
+    }
+}
+
+/// The machine that a [`Fleet`] gives for a file that it cannot read.
+impl From<ReadError> for Discovery {
+    fn from(error: ReadError) -> Self {
+        let mut record = Record::new(Origin::File(error.file().to_owned()));
+        record.problems.push(error.into());
+        Self::from_record(record)
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads machines from files, whichever kind they turn out to be.
+
+mod error;
+mod find;
+mod fleet;
+mod text;
+mod walk;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub use error::ReadError;
+pub use fleet::Fleet;
+
+use crate::machine::Discovery;
+use crate::record::Record;
+
+/// The largest file that is read: 64 MiB.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Reads one machine from a snapshot or a clinfo report, which it tells apart by their content.
+///
+/// The file may be as people save and paste it: in UTF-8 or UTF-16, with any line ends, in a code
+/// fence, or among other output.
+///
+/// ```
+/// let error = clscout::snapshot::read("no-such-file.json").unwrap_err();
+/// assert!(error.to_string().starts_with("no-such-file.json: "));
+/// ```
+///
+/// # Errors
+///
+/// If the file cannot be read, is past a limit, is a snapshot of a newer format, or is neither a
+/// snapshot nor a report.
+pub fn read(path: impl AsRef<Path>) -> Result<Discovery, ReadError> {
+    let path = path.as_ref();
+    let name = path.to_string_lossy();
+    if path.is_dir() {
+        return Err(ReadError::new(&name, None, "it is a folder, and one file is needed here"));
+    }
+    let file = File::open(path).map_err(|cause| ReadError::io(&name, cause))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    machine(file, size, &name)
+}
+
+/// Like [`read`], from a stream or from bytes. `name` becomes the machine's
+/// [`source`](Discovery::source).
+///
+/// ```
+/// let saved = clscout::snapshot::Snapshot::new(&clscout::discover()).to_string();
+/// let machine = clscout::snapshot::read_from(saved.as_bytes(), "node7")?;
+/// assert_eq!(machine.source(), Some("node7"));
+/// # Ok::<(), clscout::snapshot::ReadError>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`read`].
+pub fn read_from(input: impl Read, name: &str) -> Result<Discovery, ReadError> {
+    machine(input, 0, name)
+}
+
+/// `size` is what the input is known to hold at least.
+fn machine(input: impl Read, size: u64, name: &str) -> Result<Discovery, ReadError> {
+    let too_large = || ReadError::new(name, None, "it is past the limit of 64 MiB for one file");
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    let mut input = input.take(MAX_FILE_BYTES);
+    input.read_to_end(&mut bytes).map_err(|cause| ReadError::io(name, cause))?;
+    // Asked apart, because one more byte would double the buffer.
+    if input.limit() == 0 && input.into_inner().read_exact(&mut [0]).is_ok() {
+        return Err(too_large());
+    }
+    let text = text::decode(bytes).map_err(|reason| ReadError::new(name, None, reason))?;
+    record(&text, name).map(Discovery::from_record)
+}
+
+fn record(text: &str, name: &str) -> Result<Record, ReadError> {
+    if let Some(record) = find::snapshot(text, name)? {
+        tracing::debug!("{}: read as a snapshot", crate::text::escape(name));
+        return Ok(record);
+    }
+    let mut record = crate::clinfo::read(text, name).map_err(|cause| {
+        ReadError::new(name, None, &format!("neither a snapshot nor a clinfo report: {cause}"))
+    })?;
+    record.history.from_report = true;
+    Ok(record)
+}

@@ -1,0 +1,97 @@
+//! Finds home folders in text.
+
+use std::env;
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// Folders whose every entry is someone's home, in lower case. `home2` and the like count too.
+const PARENTS: [&[u8]; 4] = [b"home", b"homes", b"users", b"documents and settings"];
+
+/// The home folders that no pattern would find, longest first.
+#[derive(Debug)]
+pub(super) struct Homes(Vec<Vec<u8>>);
+
+impl Homes {
+    pub(super) fn of_this_user() -> Self {
+        let named = env::home_dir().into_iter();
+        Self::new(named.flat_map(|home| [home.canonicalize().ok(), Some(home)]).flatten())
+    }
+
+    fn new(homes: impl Iterator<Item = PathBuf>) -> Self {
+        let homes = homes.chain(["/root".into()]).filter(|home| home.parent().is_some());
+        let plain = |home: PathBuf| home.components().collect::<PathBuf>().into_os_string();
+        let mut homes: Vec<_> = (homes.filter(|home| home.has_root()))
+            .map(|home| plain(home).into_encoded_bytes())
+            .collect();
+        homes.sort_by_key(|home| std::cmp::Reverse(home.len()));
+        Self(homes)
+    }
+
+    /// The text with `~` for each home folder.
+    pub(super) fn hide(&self, text: &[u8]) -> Vec<u8> {
+        let own = super::replace(text, |at| Some((self.own_at(text, at)?, "~")));
+        super::replace(&own, |at| Some((anyones_at(&own, at)?, "~")))
+    }
+
+    fn own_at(&self, text: &[u8], at: usize) -> Option<Range<usize>> {
+        self.0.iter().find_map(|home| {
+            let rest = text[at..].strip_prefix(home.as_slice())?;
+            // A full stop may end the sentence; `/root` inside another path is not a home.
+            let ends = !rest.strip_prefix(b".").unwrap_or(rest).first().is_some_and(in_name);
+            let nested = home == b"/root" && text[..at].last().is_some_and(in_name);
+            (ends && !nested).then_some(at..at + home.len())
+        })
+    }
+}
+
+/// `/home/NAME` or `\Users\NAME`, if one starts at `at`.
+fn anyones_at(text: &[u8], at: usize) -> Option<Range<usize>> {
+    let (separator, rest) = text[at..].split_first().filter(|(first, _)| is_separator(first))?;
+    let parent = &rest[..rest.iter().position(is_separator)?];
+    let digits = parent.iter().rev().take_while(|c| c.is_ascii_digit()).count();
+    PARENTS.iter().find(|name| name.eq_ignore_ascii_case(&parent[..parent.len() - digits]))?;
+    let rest = &rest[parent.len()..];
+    let rest = &rest[rest.iter().take_while(|c| is_separator(c)).count()..];
+    // Names on Windows may have spaces and apostrophes, and then only the next separator ends them.
+    let spaced = rest.iter().take_while(|c| in_name(c) || b" '".contains(c)).count();
+    let length = match rest.get(spaced) {
+        Some(next) if next == separator && rest[..spaced].last() != Some(&b' ') => spaced,
+        _ => rest.iter().take_while(|c| in_name(c)).count(),
+    };
+    let has_drive = matches!(text[..at], [.., letter, b':'] if letter.is_ascii_alphabetic())
+        && !text[..at - 2].last().is_some_and(in_name);
+    let start = if has_drive { at - 2 } else { at };
+    (length > 0).then_some(start..text.len() - rest.len() + length)
+}
+
+fn is_separator(c: &u8) -> bool {
+    matches!(c, b'/' | b'\\')
+}
+
+fn in_name(c: &u8) -> bool {
+    c.is_ascii_alphanumeric() || !c.is_ascii() || b"._-@+$".contains(c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn homes_of_every_system_are_hidden() {
+        let homes = Homes::new(["/srv/people/ann b/".into(), "/".into()].into_iter());
+        for (text, expected) in [
+            ("/srv/people/ann b/lib.so", "~/lib.so"),
+            ("in /srv/people/ann b.", "in ~."),
+            ("/srv/people/ann bell/lib.so", "/srv/people/ann bell/lib.so"),
+            ("'/home/bob/a' and /home/eve: no", "'~/a' and ~: no"),
+            ("/home/bob is not /etc", "~ is not /etc"),
+            ("/nfs/home2/bob/lib", "/nfs~/lib"),
+            ("/Users/zoë/Library", "~/Library"),
+            (r"at C:\Users\Pat O'Neil\x.dll", r"at ~\x.dll"),
+            ("A=/root/x:/root", "A=~/x:~"),
+            ("/rootfs/a /jail/root/b /home/ /usr/lib", "/rootfs/a /jail/root/b /home/ /usr/lib"),
+        ] {
+            assert_eq!(String::from_utf8(homes.hide(text.as_bytes())).unwrap(), expected);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Replaces a file in one step.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Linux's own limit on a chain of symbolic links.
+const MAX_LINKS: usize = 40;
+
+pub(super) fn atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let old = match fs::metadata(path) {
+        Ok(old) => Some(old),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    // Opening it first also refuses a file that is read-only, which renaming would not.
+    let opened = old.as_ref().map(|_| File::options().append(true).open(path)).transpose()?;
+    let target = replaceable(path).filter(|_| old.as_ref().is_none_or(Metadata::is_file));
+    match (target, opened) {
+        (Some(target), opened) => {
+            drop(opened);
+            replace(&target, old.as_ref(), contents)
+        }
+        (None, Some(mut stream)) => stream.write_all(contents),
+        (None, None) => Err(io::ErrorKind::NotFound.into()),
+    }
+}
+
+/// The file that `path` leads to, unless it leads through a process's open descriptor, as
+/// `/dev/stdout` does. Replacing that file would cut the descriptor off from it.
+fn replaceable(path: &Path) -> Option<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let folder = folder_of(&path);
+        let holds_descriptors =
+            |real: PathBuf| real.starts_with("/proc") || real == Path::new("/dev/fd");
+        if folder.canonicalize().is_ok_and(holds_descriptors) {
+            return None;
+        }
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => break,
+        }
+    }
+    Some(path)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn replace(target: &Path, old: Option<&Metadata>, contents: &[u8]) -> io::Result<()> {
+    let folder = folder_of(target);
+    // Its error names no temporary file.
+    fs::metadata(folder)?;
+    #[cfg(unix)]
+    unix::check_size_limit(contents.len())?;
+    // The dot hides it from a fleet that is read meanwhile. It is created as any new file is.
+    let mut new = (tempfile::Builder::new().prefix(".clscout-"))
+        .make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        unix::keep_owner(new.as_file(), old);
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file_mut().write_all(contents)?;
+    // Some file systems tell of a full disk only now.
+    new.as_file().sync_all()?;
+    new.persist(target)?;
+    Ok(())
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    /// As far as it is allowed: only root may give a file away.
+    pub(super) fn keep_owner(new: &File, old: &Metadata) {
+        let group = Some(old.gid());
+        let _ = fchown(new, Some(old.uid()), group).or_else(|_| fchown(new, None, group));
+    }
+
+    /// A write past `ulimit -f` kills the process, which would leave the temporary file behind.
+    #[allow(unsafe_code)]
+    pub(super) fn check_size_limit(size: usize) -> io::Result<()> {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: `limit` is valid to write, and stays infinite if the call fails.
+        unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
+        if size as libc::rlim_t > limit.rlim_cur {
+            return Err(io::Error::from_raw_os_error(libc::EFBIG));
+        }
+        Ok(())
+    }
+}
