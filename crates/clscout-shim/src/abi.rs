@@ -37,6 +37,18 @@ pub(crate) fn set<T>(out: Out<'_, T>, value: T) {
     }
 }
 
+pub(crate) fn check(code: Code) -> Result {
+    if code == SUCCESS { Ok(()) } else { Err(code) }
+}
+
+/// What a call stores in its output parameter, or zero if it stores nothing.
+pub(crate) fn receive<T: From<u8>>(call: impl FnOnce(Out<'_, T>) -> Code) -> Result<T> {
+    let mut value = MaybeUninit::new(T::from(0));
+    check(call(Some(&mut value)))?;
+    // SAFETY: it started as zero, and OpenCL only ever stores a number in it.
+    Ok(unsafe { value.assume_init() })
+}
+
 /// Runs the body of an entry point. A panic becomes an error code, and prints nothing.
 pub(crate) fn guard<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
     // The shared library has a standard library of its own, so the host's hook stays as it is.

@@ -1,4 +1,4 @@
-//! The symbols by which loaders find the driver.
+//! The symbols by which loaders find the driver and the layer.
 
 #![allow(unsafe_code, non_snake_case)]
 
@@ -7,6 +7,7 @@ use std::ffi::{c_char, c_void};
 use crate::abi::{Code, Handle, Out};
 #[cfg(feature = "faults")]
 use crate::faults::play::queries as driver;
+use crate::layer;
 use crate::replay::calls;
 #[cfg(not(feature = "faults"))]
 use crate::replay::calls as driver;
@@ -34,4 +35,14 @@ export! {
     clGetPlatformInfo(
         platform: Handle, id: u32, capacity: usize, value: *mut c_void, size: Out<'_, usize>
     ) -> Code = driver::platform_info;
+
+    clGetLayerInfo(id: u32, capacity: usize, value: *mut c_void, size: Out<'_, usize>) -> Code
+        = layer::info;
+    clInitLayer(
+        length: u32, next: *const c_void, our_length: Out<'_, u32>, our_table: Out<'_, *const c_void>
+    ) -> Code = layer::init;
+    // Newer Khronos loaders call only this one. It has a fifth parameter, of which we need nothing.
+    clInitLayerWithProperties(
+        length: u32, next: *const c_void, our_length: Out<'_, u32>, our_table: Out<'_, *const c_void>
+    ) -> Code = layer::init;
 }

@@ -1,7 +1,8 @@
 //! The shared library that `clscout run` loads into other programs, and the files that it reads.
 //!
-//! The library is an OpenCL driver that replays recorded [`answers`]. It reads them from a file
-//! beside itself, so copies that serve different machines load side by side.
+//! The library is both an OpenCL driver that replays recorded [`answers`], and an OpenCL layer that
+//! hides devices by a [`filter`]. It reads either from a file beside itself, so
+//! copies that serve different machines load side by side.
 //!
 //! This crate has no dependencies, which lets its build script compile it once more with plain
 //! `rustc` and embed the result: see [`library`]. Only that build exports C symbols.
@@ -15,6 +16,7 @@
 pub mod answers;
 #[cfg(feature = "faults")]
 pub mod faults;
+pub mod filter;
 mod hex;
 
 #[cfg(target_os = "linux")]
@@ -25,6 +27,8 @@ mod device_type;
 mod dispatch;
 #[cfg(target_os = "linux")]
 mod exports;
+#[cfg(target_os = "linux")]
+mod layer;
 #[cfg(target_os = "linux")]
 mod location;
 #[cfg(target_os = "linux")]

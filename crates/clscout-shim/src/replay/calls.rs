@@ -10,6 +10,8 @@ use super::{ENTRIES, MACHINE};
 use crate::abi::{self, Code, Handle, InfoOut, ListOut, Out, Result};
 use crate::dispatch::{self, Entry, entries};
 
+const GLOBAL_FREE_MEMORY_AMD: u32 = 0x4039;
+
 pub(crate) fn entries() -> Vec<Entry> {
     entries! {
         _ clIcdGetPlatformIDsKHR => platform_ids,
@@ -100,7 +102,12 @@ unsafe extern "C" fn device_info(
 ) -> Code {
     // SAFETY: the caller has room for `capacity` bytes.
     let out = unsafe { InfoOut::new(capacity, value, size) };
-    abi::status(|| out.write(&MACHINE.device_answer(MACHINE.device(device)?, id)?))
+    abi::status(|| {
+        let answer = MACHINE.device_answer(MACHINE.device(device)?, id)?;
+        // AMD gives as many of its two numbers as fit, and programs rely on that.
+        let one_number = id == GLOBAL_FREE_MEMORY_AMD && out.capacity() == Some(size_of::<usize>());
+        out.write(answer.get(..size_of::<usize>()).filter(|_| one_number).unwrap_or(&answer))
+    })
 }
 
 unsafe extern "C" fn create_context(

@@ -82,7 +82,7 @@ impl Machine {
     }
 
     pub(crate) fn devices_of_type(&self, platform: &Platform, wanted: u64) -> Result<Vec<Handle>> {
-        let typed = |device: &Device| (handle(device), device.kind().unwrap_or(0));
+        let typed = |device: &Device| (handle(device), device.kind());
         device_type::matching(&Vec::from_iter(self.devices(platform).iter().map(typed)), wanted)
     }
 
@@ -119,11 +119,8 @@ impl Platform {
 }
 
 impl Device {
-    /// Some drivers answer with four bytes.
-    fn kind(&self) -> Option<u64> {
-        let bytes = stored(&self.answers, abi::DEVICE_TYPE).ok()?;
-        let narrow = || Some(u32::from_ne_bytes(bytes.try_into().ok()?).into());
-        bytes.try_into().ok().map(u64::from_ne_bytes).or_else(narrow)
+    fn kind(&self) -> u64 {
+        device_type::decode(stored(&self.answers, abi::DEVICE_TYPE).unwrap_or_default())
     }
 }
 
