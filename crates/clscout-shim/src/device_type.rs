@@ -11,12 +11,6 @@ pub(crate) const ALL: u64 = 0xFFFF_FFFF;
 
 const KINDS: u64 = CPU | GPU | ACCELERATOR | CUSTOM;
 
-/// The bits in an answer to `CL_DEVICE_TYPE`. Some drivers give four bytes; nonsense has none set.
-pub(crate) fn decode(answer: &[u8]) -> u64 {
-    let narrow = |_| answer.try_into().map_or(0, u32::from_ne_bytes).into();
-    answer.try_into().map_or_else(narrow, u64::from_ne_bytes)
-}
-
 /// Those of a platform's `devices`, each with its type, that `wanted` matches.
 ///
 /// The default device is the one that says so in its type, else the first that is not custom.

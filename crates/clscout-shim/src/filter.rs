@@ -1,29 +1,45 @@
 //! The devices that the layer lets a program see, and the file that lists them.
 //!
+//! A file holds one filter or more, and each chooses from what the one before it shows. So the file
+//! of a run within a run is the outer one's with more text appended.
+//!
 //! ```
 //! use clscout_shim::filter::{self, Shown};
 //!
-//! // The third device of the platform called "P" that has four, and then its first.
-//! let shown = [Shown { name: b"P".to_vec(), device_count: 4, twin: 0, devices: vec![2, 0] }];
-//! assert_eq!(filter::read(&filter::write(&shown)).unwrap(), shown);
+//! // The third device of the platform called "P", which has three GPUs, and then its first.
+//! let shown = vec![Shown {
+//!     library: b"libp.so".to_vec(),
+//!     name: b"P".to_vec(),
+//!     types: vec![4, 4, 4],
+//!     twin: 0,
+//!     devices: vec![2, 0],
+//! }];
+//! let text = filter::write(&shown);
+//! assert_eq!(filter::read(&text.repeat(2)).unwrap(), [shown.clone(), shown]);
 //! ```
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::hex;
 
+const HEADING: &str = "show";
+
 /// A platform that stays visible.
 ///
-/// It is known by its name and size, not by its index: a program's own loader may list other
-/// platforms too. If its devices are no longer those that were chosen from, it is not found, which
-/// is better than showing the wrong one.
+/// It is described, not numbered: a program's own loader may list other platforms, or sort them. If
+/// its devices are no longer those that were chosen from, it is not found, which is better than
+/// showing the wrong one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shown {
+    /// Its driver, as the loader is given it. Empty where that is not known.
+    pub library: Vec<u8>,
     /// What [`name`] makes of its `CL_PLATFORM_NAME`.
     pub name: Vec<u8>,
-    /// How many devices its driver lists.
-    pub device_count: usize,
-    /// How many platforms of the same name and count the loader lists before it.
+    /// The `CL_DEVICE_TYPE` of each of its devices, hidden ones too, or 0 where there is no answer.
+    pub types: Vec<u64>,
+    /// How many platforms that are alike in all of the above come before it. Loaders sort by the
+    /// types, so they keep the order of these.
     pub twin: usize,
     /// The indices of the visible devices, in the order in which to list them.
     pub devices: Vec<usize>,
@@ -34,28 +50,61 @@ pub fn name(answer: &[u8]) -> &[u8] {
     answer.split(|&byte| byte == 0).next().unwrap_or_default()
 }
 
-/// Where the copy of the library at `library` looks for its filter.
+/// The bits in an answer to `CL_DEVICE_TYPE`. Some drivers give four bytes; nonsense has none set.
+pub fn device_type(answer: &[u8]) -> u64 {
+    let narrow = |_| answer.try_into().map_or(0, u32::from_ne_bytes).into();
+    answer.try_into().map_or_else(narrow, u64::from_ne_bytes)
+}
+
+/// Where the copy of the library at `library` looks for its filters.
 pub fn path(library: &Path) -> PathBuf {
     crate::beside(library, "filter")
 }
 
-/// The text of a filter file: one line for each platform, in the order in which to list them.
+/// The text of one filter: a line for each platform, in the order in which to list them.
 pub fn write(platforms: &[Shown]) -> String {
-    let line = |Shown { name, device_count, twin, devices }: &Shown| {
-        let devices: String = devices.iter().map(|index| format!(" {index}")).collect();
-        format!("{} {device_count} {twin}{devices}\n", hex::encode(name))
-    };
-    platforms.iter().map(line).collect()
+    let lines = platforms.iter().map(|Shown { library, name, types, twin, devices }| {
+        let (library, name) = (hex::encode(library), hex::encode(name));
+        format!("{library} {name} {} {twin} {}\n", join(types), join(devices))
+    });
+    [format!("{HEADING}\n")].into_iter().chain(lines).collect()
 }
 
-/// The platforms in the text of a filter file, or `None` if [`write()`] cannot have made it.
-pub fn read(text: &str) -> Option<Vec<Shown>> {
-    let platform = |line: &str| {
-        let mut words = line.split(' ');
-        let name = hex::decode(words.next()?)?;
-        let mut numbers = words.map(|word| word.parse().ok());
-        let (device_count, twin) = (numbers.next()??, numbers.next()??);
-        Some(Shown { name, device_count, twin, devices: numbers.collect::<Option<_>>()? })
-    };
-    text.lines().map(platform).collect()
+/// The filters in a text, or `None` if [`write()`] cannot have made it.
+pub fn read(text: &str) -> Option<Vec<Vec<Shown>>> {
+    let mut filters = Vec::new();
+    for line in text.lines() {
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            [HEADING] => filters.push(Vec::new()),
+            [library, name, types, twin, devices] => filters.last_mut()?.push(Shown {
+                library: hex::decode(library)?,
+                name: hex::decode(name)?,
+                types: split(types)?,
+                twin: twin.parse().ok()?,
+                devices: split(devices)?,
+            }),
+            _ => return None,
+        }
+    }
+    (!filters.is_empty()).then_some(filters)
+}
+
+fn join(numbers: &[impl ToString]) -> String {
+    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+}
+
+fn split<T: FromStr>(numbers: &str) -> Option<Vec<T>> {
+    numbers.split_terminator(',').map(|number| number.parse().ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damaged_files_are_refused() {
+        for text in ["", " 50 4 0 0", "show\n 50 4 0", "show\n 5 4 0 0", "show\n 50 4 0 -1"] {
+            assert_eq!(read(text), None, "{text:?}");
+        }
+    }
 }

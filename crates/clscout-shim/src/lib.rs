@@ -30,7 +30,7 @@ mod exports;
 #[cfg(target_os = "linux")]
 mod layer;
 #[cfg(target_os = "linux")]
-mod location;
+mod linker;
 #[cfg(target_os = "linux")]
 mod replay;
 

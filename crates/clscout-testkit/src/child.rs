@@ -21,6 +21,17 @@ const PROOF: &str = "CLSCOUT_TEST_CHILD_PROOF";
 /// Returns the machine, for a look at its logs. The calls that a child skips return `None`.
 #[track_caller]
 pub fn in_child(machine: impl FnOnce() -> Machine, body: impl FnOnce()) -> Option<Machine> {
+    in_program(machine, |machine| machine.command("env"), body)
+}
+
+/// Like [`in_child`], but the new process is started by `launcher`: a command such as
+/// `clscout run --`, which is given the program and its arguments after its own.
+#[track_caller]
+pub fn in_program(
+    machine: impl FnOnce() -> Machine,
+    launcher: impl FnOnce(&Machine) -> Command,
+    body: impl FnOnce(),
+) -> Option<Machine> {
     thread_local!(static CALLS: AtomicUsize = const { AtomicUsize::new(0) });
     let turn = CALLS.with(|calls| calls.fetch_add(1, SeqCst)).to_string();
 
@@ -37,8 +48,8 @@ pub fn in_child(machine: impl FnOnce() -> Machine, body: impl FnOnce()) -> Optio
     let proof = machine.root().join("passed");
     let thread = thread::current();
     let test = thread.name().expect("call `in_child` on the test's own thread");
-    let output = machine
-        .command(env::current_exe().expect("cannot find the test binary"))
+    let output = launcher(&machine)
+        .arg(env::current_exe().expect("cannot find the test binary"))
         .args([test, "--exact", "--include-ignored", "--nocapture"])
         .env(TURN, &turn)
         .env(PROOF, &proof)

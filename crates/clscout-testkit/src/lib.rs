@@ -68,6 +68,7 @@ mod child;
 mod device;
 mod driver;
 pub mod id;
+mod loader;
 mod machine;
 mod platform;
 mod presets;
@@ -76,7 +77,7 @@ mod recording;
 mod vendors;
 
 pub use answer::{Answer, DeviceHandle, NameVersion, version};
-pub use child::{in_child, stdout};
+pub use child::{in_child, in_program, stdout};
 pub use clscout_shim::faults::{Fault, Icd, Stage};
 pub use device::Device;
 pub use driver::Driver;

@@ -9,6 +9,7 @@ use std::{env, fs, io};
 use clscout_shim::faults;
 use tempfile::TempDir;
 
+use crate::loader::{self, Loader};
 use crate::{Device, Driver, Real, Stage, conda_prefix, vendors};
 
 /// What the person who runs the tests may have set, and would change what they see.
@@ -66,8 +67,7 @@ impl AnyDriver {
 #[must_use]
 pub struct Builder {
     drivers: Vec<AnyDriver>,
-    loader: Option<Driver>,
-    conda_loader: bool,
+    loader: Loader,
     variables: Vec<(OsString, OsString)>,
 }
 
@@ -90,13 +90,19 @@ impl Builder {
 
     /// Makes a driver the machine's `libOpenCL.so.1`, through `LD_LIBRARY_PATH`.
     pub fn loader(mut self, driver: Driver) -> Self {
-        self.loader = Some(driver);
+        self.loader = Loader::Driver(driver);
         self
     }
 
     /// Uses conda-forge's ocl-icd, which speaks cl_khr_icd 2. See [`conda_prefix`].
     pub fn conda_loader(mut self) -> Self {
-        self.conda_loader = true;
+        self.loader = Loader::Conda;
+        self
+    }
+
+    /// Uses a copy of the system's loader that, like CUDA's, ignores `OPENCL_LAYERS`.
+    pub fn loader_without_layers(mut self) -> Self {
+        self.loader = Loader::WithoutLayers;
         self
     }
 
@@ -139,14 +145,13 @@ impl Builder {
         }
 
         let loader = machine.root().join("loader");
-        if let Some(driver) = &self.loader {
-            machine.install(driver, loader.join("libOpenCL.so.1"));
-        } else if self.conda_loader {
-            fs::create_dir(&loader)?;
-            fs::copy(
-                conda_prefix("pocl").join("lib/libOpenCL.so.1"),
-                loader.join("libOpenCL.so.1"),
-            )?;
+        let file = loader.join(loader::NAME);
+        let copy = |bytes| fs::create_dir(&loader).and_then(|()| fs::write(&file, bytes));
+        match &self.loader {
+            Loader::System => {}
+            Loader::Driver(driver) => machine.install(driver, file),
+            Loader::Conda => copy(fs::read(conda_prefix("pocl").join("lib").join(loader::NAME))?)?,
+            Loader::WithoutLayers => copy(loader::without_layers()?)?,
         }
         if loader.exists() {
             machine.set("LD_LIBRARY_PATH", loader);

@@ -59,7 +59,7 @@ pub(crate) unsafe extern "C" fn init(
             return Err(abi::INVALID_VALUE);
         }
         // SAFETY: the loader passes a dispatch table of `length` entries, which starts as ours does.
-        NEXT.get_or_init(|| unsafe { next.cast::<Table>().read() });
+        NEXT.get_or_init(|| unsafe { next.cast::<Table>().read() }).pin();
         abi::set(our_length, Table::LENGTH);
         abi::set(our_table, (&raw const OURS).cast());
         Ok(())

@@ -1,16 +1,19 @@
 //! The calls that the layer makes toward the driver.
 
-use std::ffi::c_void;
-use std::ptr;
+use std::ffi::{CString, c_char, c_void};
+use std::{mem, ptr};
 
 use crate::abi::{self, Code, Handle, Out};
-use crate::device_type;
+use crate::linker::{self, Pinned};
+use crate::{device_type, filter};
 
 const PLATFORM_NAME: u32 = 0x0902;
 
 /// The most handles in a list, and bytes in a name, that a driver is believed to have.
 const LIMIT: usize = 16 << 20;
 
+type PlatformIds = unsafe extern "C" fn(u32, *mut Handle, Out<'_, u32>) -> Code;
+type FunctionAddress = unsafe extern "C" fn(*const c_char) -> *mut c_void;
 type Info = unsafe extern "C" fn(Handle, u32, usize, *mut c_void, Out<'_, usize>) -> Code;
 type CreateContext =
     unsafe extern "C" fn(*const usize, u32, *const Handle, usize, usize, *mut Code) -> Handle;
@@ -18,7 +21,7 @@ type CreateContext =
 /// The start of `cl_icd_dispatch`. In a layer's own table, `None` leaves a call alone.
 #[repr(C)]
 pub(super) struct Table {
-    pub(super) platform_ids: Option<unsafe extern "C" fn(u32, *mut Handle, Out<'_, u32>) -> Code>,
+    pub(super) platform_ids: Option<PlatformIds>,
     pub(super) platform_info: Option<Info>,
     pub(super) device_ids:
         Option<unsafe extern "C" fn(Handle, u64, u32, *mut Handle, Out<'_, u32>) -> Code>,
@@ -42,10 +45,23 @@ impl Listed {
 impl Table {
     pub(super) const LENGTH: u32 = (size_of::<Self>() / size_of::<usize>()) as u32;
 
+    /// Keeps the loader behind this table in memory. ocl-icd never unloads its layers, so a program
+    /// that closed the loader and opened it again would leave this one calling the old addresses.
+    pub(super) fn pin(&self) {
+        let addresses = [
+            self.platform_ids.map(|call| call as *const c_void),
+            self.platform_info.map(|call| call as *const c_void),
+            self.device_ids.map(|call| call as *const c_void),
+            self.device_info.map(|call| call as *const c_void),
+            self.create_context.map(|call| call as *const c_void),
+        ];
+        for name in addresses.into_iter().flatten().filter_map(linker::name_at) {
+            Pinned::new(&name);
+        }
+    }
+
     pub(super) fn platforms(&self) -> Vec<Listed> {
-        let Some(call) = self.platform_ids else { return Vec::new() };
-        // SAFETY: `list` passes room for `capacity` handles.
-        list(|capacity, handles, count| unsafe { call(capacity, handles, count) })
+        self.platform_ids.map(platforms).unwrap_or_default()
     }
 
     /// Numbered as discovery numbers them: "all", then the custom devices that it left out.
@@ -68,8 +84,30 @@ impl Table {
     }
 
     pub(super) fn device_type(&self, device: Listed) -> u64 {
-        device_type::decode(&info(self.device_info, device, abi::DEVICE_TYPE))
+        filter::device_type(&info(self.device_info, device, abi::DEVICE_TYPE))
     }
+}
+
+/// The platforms of one driver, asked as a loader asks. It has none unless it is loaded already.
+pub(super) fn platforms_of(library: &[u8]) -> Vec<Listed> {
+    let entry_point = || {
+        let library = Pinned::new(&CString::new(library).ok()?)?;
+        let name = c"clIcdGetPlatformIDsKHR";
+        // SAFETY: cl_khr_icd gives a driver's functions of these names these types, and a null
+        // address becomes `None`.
+        unsafe {
+            let find = library.symbol(c"clGetExtensionFunctionAddress");
+            let found = mem::transmute::<*mut c_void, Option<FunctionAddress>>(find)?(name.as_ptr());
+            let address = if found.is_null() { library.symbol(name) } else { found };
+            mem::transmute::<*mut c_void, Option<PlatformIds>>(address)
+        }
+    };
+    entry_point().map(platforms).unwrap_or_default()
+}
+
+fn platforms(call: PlatformIds) -> Vec<Listed> {
+    // SAFETY: `list` passes room for `capacity` handles.
+    list(|capacity, handles, count| unsafe { call(capacity, handles, count) })
 }
 
 fn list(call: impl Fn(u32, *mut Handle, Out<'_, u32>) -> Code) -> Vec<Listed> {

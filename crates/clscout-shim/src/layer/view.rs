@@ -1,13 +1,13 @@
 //! The platforms and devices that the program may see.
 
-use std::cell::{Cell, LazyCell};
+use std::cell::{Cell, OnceCell};
 use std::fs;
 use std::sync::OnceLock;
 
-use super::next::Table;
+use super::next::{self, Listed, Table};
 use crate::abi::{self, Handle, Result};
 use crate::filter::{self, Shown};
-use crate::{device_type, location};
+use crate::{device_type, linker};
 
 pub(super) struct View(Vec<Platform>);
 
@@ -28,34 +28,19 @@ impl View {
         if ASKING.replace(true) {
             return &NOTHING;
         }
-        let view = VIEW.get_or_init(|| {
-            let read =
-                || filter::read(&fs::read_to_string(filter::path(&location::library()?)).ok()?);
-            Self::new(next, &read().unwrap_or_default())
-        });
+        let view = VIEW.get_or_init(|| Self::new(next).unwrap_or(Self(Vec::new())));
         ASKING.set(false);
         view
     }
 
-    /// Asks nothing of a hidden device, and only the name of a platform that is not wanted: they
-    /// may be hidden because they crash.
-    fn new(next: &Table, filter: &[Shown]) -> Self {
-        let describe = |platform| {
-            (platform, next.platform_name(platform), LazyCell::new(move || next.devices(platform)))
-        };
-        let listed: Vec<_> = next.platforms().into_iter().map(describe).collect();
-        let find = |shown: &Shown| {
-            let mut twins = listed.iter().filter(|(_, name, devices)| {
-                filter::name(name) == shown.name && devices.len() == shown.device_count
-            });
-            let (platform, _, devices) = twins.nth(shown.twin)?;
-            // The default device is the best one, whichever the driver would have chosen.
-            let typed = |&device| (device, next.device_type(device) & !device_type::DEFAULT);
-            let visible = shown.devices.iter().filter_map(|&index| devices.get(index)).map(typed);
-            let devices = visible.map(|(device, kind)| (device.handle(), kind)).collect();
-            Some(Platform { handle: platform.handle(), devices })
-        };
-        Self(filter.iter().filter_map(find).collect())
+    fn new(next: &Table) -> Option<Self> {
+        let filters = filter::read(&fs::read_to_string(filter::path(&linker::library()?)).ok()?)?;
+        let unasked = |handle| Candidate { next, handle, devices: OnceCell::new() };
+        let mut platforms: Vec<_> = next.platforms().into_iter().map(unasked).collect();
+        for filter in filters {
+            platforms = filter.iter().filter_map(|shown| narrow(&platforms, shown)).collect();
+        }
+        Some(Self(platforms.iter().map(Candidate::finish).collect()))
     }
 
     pub(super) fn platforms(&self) -> Vec<Handle> {
@@ -73,4 +58,46 @@ impl Platform {
     pub(super) fn devices(&self, wanted: u64) -> Result<Vec<Handle>> {
         device_type::matching(&self.devices, wanted)
     }
+}
+
+/// A platform that no filter has hidden so far.
+struct Candidate<'a> {
+    next: &'a Table,
+    handle: Listed,
+    devices: OnceCell<Vec<Listed>>,
+}
+
+impl Candidate<'_> {
+    fn devices(&self) -> &[Listed] {
+        self.devices.get_or_init(|| self.next.devices(self.handle))
+    }
+
+    fn types(&self) -> impl Iterator<Item = u64> {
+        self.devices().iter().map(|&device| self.next.device_type(device))
+    }
+
+    fn finish(&self) -> Platform {
+        let handles = self.devices().iter().map(|device| device.handle());
+        // The default device is the best one, whichever the driver would have chosen.
+        let types = self.types().map(|kind| kind & !device_type::DEFAULT);
+        Platform { handle: self.handle.handle(), devices: handles.zip(types).collect() }
+    }
+}
+
+/// The platform that `shown` describes, with only its visible devices.
+///
+/// It asks no more than it takes to tell platforms apart: what is hidden may crash when asked.
+fn narrow<'a>(platforms: &[Candidate<'a>], shown: &Shown) -> Option<Candidate<'a>> {
+    let own = (!shown.library.is_empty()).then(|| next::platforms_of(&shown.library));
+    let mut alike: Vec<_> = (platforms.iter())
+        .filter(|platform| own.as_ref().is_none_or(|own| own.contains(&platform.handle)))
+        .filter(|platform| filter::name(&platform.next.platform_name(platform.handle)) == shown.name)
+        .filter(|platform| platform.devices().len() == shown.types.len())
+        .collect();
+    if alike.len() > 1 {
+        alike.retain(|platform| platform.types().eq(shown.types.iter().copied()));
+    }
+    let found = alike.get(shown.twin)?;
+    let devices = shown.devices.iter().filter_map(|&index| found.devices().get(index).copied());
+    Some(Candidate { next: found.next, handle: found.handle, devices: Vec::from_iter(devices).into() })
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicUsize;
 
 use crate::abi::{self, Handle, Result};
 use crate::answers::{self, Answers};
-use crate::device_type;
+use crate::{device_type, filter};
 
 /// `CL_DEVICE_PLATFORM`, `CL_DEVICE_PARENT_DEVICE`, its `_EXT` form, and AMD's list of peers.
 const HANDLE_QUERIES: [u32; 4] = [abi::DEVICE_PLATFORM, 0x1042, 0x4054, 0x4089];
@@ -120,7 +120,7 @@ impl Platform {
 
 impl Device {
     fn kind(&self) -> u64 {
-        device_type::decode(stored(&self.answers, abi::DEVICE_TYPE).unwrap_or_default())
+        filter::device_type(stored(&self.answers, abi::DEVICE_TYPE).unwrap_or_default())
     }
 }
 

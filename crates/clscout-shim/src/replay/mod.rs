@@ -7,7 +7,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use crate::dispatch::{self, Entry};
-use crate::{answers, location};
+use crate::{answers, linker};
 use machine::Machine;
 
 pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
@@ -26,6 +26,6 @@ static TABLE: LazyLock<Vec<usize>> = LazyLock::new(|| {
 
 /// A copy of the library with no readable answers beside it is a driver with no platform.
 pub(crate) static MACHINE: LazyLock<Machine> = LazyLock::new(|| {
-    let read = || answers::read(&fs::read_to_string(answers::path(&location::library()?)).ok()?);
+    let read = || answers::read(&fs::read_to_string(answers::path(&linker::library()?)).ok()?);
     Machine::new(read().unwrap_or_default(), TABLE.as_ptr().expose_provenance())
 });

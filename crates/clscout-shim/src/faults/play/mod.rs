@@ -18,11 +18,11 @@ use std::time::Duration;
 use super::{Fault, Rule, Script, Stage};
 use crate::abi::{self, Handle, Result};
 use crate::dispatch::Entry;
-use crate::location;
+use crate::linker;
 use crate::replay::MACHINE;
 
 static SCRIPT: LazyLock<Script> = LazyLock::new(|| {
-    let read = || Script::read(&fs::read_to_string(Script::path(&location::library()?)).ok()?);
+    let read = || Script::read(&fs::read_to_string(Script::path(&linker::library()?)).ok()?);
     read().unwrap_or_default()
 });
 
@@ -79,7 +79,7 @@ fn verdict(pending: &Pending) -> Result {
 
 fn log(stage: Stage) {
     let open = |library| File::options().create(true).append(true).open(library).ok();
-    if let Some(mut file) = location::library().map(|path| super::log_path(&path)).and_then(open) {
+    if let Some(mut file) = linker::library().map(|path| super::log_path(&path)).and_then(open) {
         // One write, so that the lines of several processes do not mix.
         let _ = file.write_all(format!("{} {stage}\n", std::process::id()).as_bytes());
     }

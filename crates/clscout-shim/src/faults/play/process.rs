@@ -9,7 +9,7 @@ use std::{fs, process, thread};
 
 use super::reach;
 use crate::faults::{Fault, Stage};
-use crate::location;
+use crate::linker;
 
 const SIGSEGV: c_int = 11;
 /// `SIGHUP`, `SIGINT`, `SIGQUIT`, `SIGUSR1`, `SIGPIPE`, `SIGALRM` and `SIGTERM`.
@@ -109,7 +109,7 @@ fn print(descriptor: c_int, mut text: &[u8]) {
 
 /// Waits until the test deletes this library, then ends the process.
 fn linger() -> ! {
-    let library = location::library().unwrap_or_default();
+    let library = linker::library().unwrap_or_default();
     while library.exists() {
         thread::sleep(Duration::from_millis(100));
     }
