@@ -1,1 +1,143 @@
-//! Runs a program that sees only the chosen, or the recorded, devices.
+//! Runs other programs so that they see only chosen devices, or a recorded machine. Linux only.
+//!
+//! An [`Environment`] is a private folder of files for the OpenCL loader, and the variables that
+//! point the loader there. The program needs no change.
+//!
+//! ```
+//! # #[cfg(target_os = "linux")] {
+//! use std::process::Command;
+//!
+//! use clscout::run::Environment;
+//!
+//! if let Ok(device) = clscout::discover().select("gpu else cpu") {
+//!     let environment = Environment::showing(&[device])?;
+//!     // To this program, that device is 0:0 and there is no other.
+//!     environment.apply(&mut Command::new("env")).status()?;
+//! }
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod choice;
+mod error;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
+mod os;
+mod plan;
+mod replay;
+mod setup;
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use choice::Choice;
+pub use error::Error;
+use os::Folder;
+use plan::Plan;
+use setup::{Layers, Setup, Variables};
+
+use crate::install::{LoaderFile, variable};
+use crate::{Device, Discovery};
+
+/// What makes a program see certain devices. Keep it until the program has ended: dropping it
+/// deletes its files.
+#[derive(Debug)]
+pub struct Environment {
+    folder: Folder,
+    variables: Variables,
+}
+
+impl Environment {
+    /// Shows only `devices`, in this order from `0:0`.
+    ///
+    /// Devices stay on their platforms, and each platform takes the place of its first device. Where
+    /// discovery was isolated, the drivers of the other platforms are not even loaded. Devices that
+    /// were read from a file are [replayed](Self::replaying).
+    ///
+    /// # Errors
+    ///
+    /// If there is no device, if they are not all from one [`Discovery`], if the loader cannot be
+    /// made to hide all the others, or if there is no safe place for the files.
+    #[doc(alias = "CUDA_VISIBLE_DEVICES")]
+    pub fn showing(devices: &[Device]) -> Result<Self, Error> {
+        os::check_support()?;
+        let choice = Choice::new(devices)?;
+        // Within a replay, a smaller replay needs no layer, and so works under any loader.
+        if choice.machine.source().is_some() || choice.drivers().is_some_and(setup::are_replays) {
+            return Self::replay(&choice);
+        }
+        let loader = LoaderFile::find(choice.machine.loader().map(Path::new));
+        let loader = loader.ok_or(Error::NoLoader)?;
+        let layers = Layers::in_force()?;
+        let plan = Plan::new(&choice, &loader, layers.is_filtered())?;
+        tracing::debug!(loader = ?loader.path, ?plan, "hiding the other devices");
+        Self::new(|setup| {
+            if let Some(libraries) = &plan.libraries {
+                setup.register(libraries)?;
+            }
+            if let Some(shown) = &plan.filter {
+                setup.filter(shown, &layers)?;
+            }
+            if let Some(uuids) = &plan.cuda_devices {
+                setup.set("CUDA_VISIBLE_DEVICES", uuids);
+            }
+            Ok(())
+        })
+    }
+
+    /// Shows `machine`, with its empty platforms too, in place of this one.
+    ///
+    /// Queries get the recorded answers. Creating a context fails with `CL_DEVICE_NOT_AVAILABLE`.
+    ///
+    /// # Errors
+    ///
+    /// If the system's OpenCL library cannot be given another driver, or if there is no safe place
+    /// for the files.
+    pub fn replaying(machine: &Discovery) -> Result<Self, Error> {
+        os::check_support()?;
+        Self::replay(&Choice::everything(machine))
+    }
+
+    /// The variables to set, and with `None` those to remove.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Option<&OsStr>)> {
+        self.variables.iter().map(|(name, value)| (*name, value.as_deref()))
+    }
+
+    /// Gives a command these [`variables`](Self::variables).
+    pub fn apply<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        self.variables().fold(command, |command, (name, value)| match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        })
+    }
+
+    /// Replaces this process with `command`, and returns only if that fails.
+    ///
+    /// The program gets the signal dispositions and the standard streams that this process was
+    /// started with. The files outlive it: the next environment that this user makes deletes them.
+    pub fn exec(self, mut command: Command) -> io::Error {
+        os::exec(self.apply(&mut command), &self.folder)
+    }
+
+    fn replay(choice: &Choice) -> Result<Self, Error> {
+        // A machine with no loader is no obstacle: the program may bring its own.
+        if let Some(loader) = LoaderFile::find(None).filter(|file| !file.reads(variable::VENDORS)) {
+            return Err(Error::FixedDrivers { loader: loader.path });
+        }
+        let (platforms, layers) = (replay::platforms(choice), Layers::in_force()?);
+        tracing::debug!(platforms = platforms.len(), "replaying a machine");
+        Self::new(|setup| setup.replay(&platforms, &layers))
+    }
+
+    /// Calls `fill` on one new folder after another, until it works.
+    fn new(fill: impl Fn(&mut Setup<'_>) -> io::Result<()>) -> Result<Self, Error> {
+        let (folder, variables) = Folder::filled(|folder| {
+            let mut setup = Setup::new(folder);
+            fill(&mut setup).map(|()| setup.into_variables())
+        })?;
+        tracing::debug!(?variables, "the program's variables");
+        Ok(Self { folder, variables })
+    }
+}

@@ -1,0 +1,184 @@
+//! Which devices a program sees under `-d`.
+
+use std::fs;
+
+use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Real, Stage, id, stdout};
+
+use super::{CLSCOUT, brief, gpu, refusal, rig, run, seen, variable};
+
+#[test]
+fn only_the_matching_devices_are_seen_best_first() {
+    let machine = rig();
+    for (selector, expected) in [
+        ("gpu", "one: huge; many: large, medium, small"),
+        ("gpu and compute_units < 64", "many: large, medium, small"),
+        ("0:2", "many: medium"),
+        ("2:0", "host: processor"),
+        ("accelerator else name ~ small or name ~ processor", "many: small; host: processor"),
+    ] {
+        assert_eq!(seen(&mut run(&machine, &["-d", selector])), expected, "{selector}");
+    }
+}
+
+#[test]
+fn with_no_selector_every_device_is_seen_best_first() {
+    let expected = "one: huge; many: large, medium, small, core; host: processor";
+    assert_eq!(seen(&mut run(&rig(), &[])), expected);
+}
+
+#[test]
+fn the_order_of_platforms_needs_no_layer_and_no_luck_with_the_folder() {
+    let driver = |size| Driver::with_devices(&format!("p{size}"), [gpu("d", size)]);
+    let drivers = [8, 64, 2, 32, 4, 16].map(driver);
+    let machine = Machine::builder().drivers(drivers).loader_without_layers().build();
+    let expected = "p64: d; p32: d; p16: d; p8: d; p4: d; p2: d";
+    assert_eq!(seen(&mut run(&machine, &["-d", "gpu"])), expected);
+}
+
+#[test]
+fn a_driver_with_no_matching_device_is_never_loaded() {
+    let machine = rig();
+    let script = ["sh", "-c", "echo $$; exec clinfo -l"];
+    let output = stdout(run(&machine, &["-d", "name ~ large"]).args(script));
+    let program: u32 = output.lines().next().unwrap().parse().unwrap();
+    let loaded = |driver| machine.loaded_by(driver).contains(&program);
+    assert_eq!(["many", "one", "host"].map(loaded), [true, false, false]);
+}
+
+#[test]
+fn a_program_is_rescued_from_a_driver_that_would_crash_it() {
+    let broken = Driver::with_devices("broken", [gpu("x", 64)]).fault(Stage::Load, Fault::Crash);
+    let drivers = [broken, Driver::with_devices("fine", [gpu("a", 4), gpu("b", 8)])];
+    let machine = Machine::builder().drivers(drivers).build();
+    assert!(!machine.command("clinfo").output().unwrap().status.success());
+
+    let output = run(&machine, &["-d", "gpu"]).args(["clinfo", "-l"]).output().unwrap();
+    assert_eq!(brief(&String::from_utf8_lossy(&output.stdout)), "fine: b, a");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("broken.icd"), "{output:?}");
+}
+
+#[test]
+fn a_hidden_device_is_asked_nothing() {
+    let touchy = gpu("touchy", 4).fault(Stage::DeviceQuery(id::TYPE), Fault::Crash);
+    let machine = Machine::with_devices([touchy, gpu("fine", 8)]);
+    assert_eq!(seen(&mut run(&machine, &["-d", "name ~ fine"])), "test: fine");
+}
+
+#[test]
+fn the_platforms_of_one_driver_are_hidden_and_ordered_too() {
+    // ocl-icd sorts the GPUs' platforms first, and nothing but their devices tells these apart.
+    let devices = [Device::cpu("processor"), gpu("small", 4), gpu("large", 32)];
+    let platforms = devices.map(|device| Platform::new("same").device(device));
+    let machine = Machine::with(platforms.into_iter().fold(Driver::new("all"), Driver::platform));
+    for (selector, expected) in [
+        ("cpu", "same: processor"),
+        ("name ~ small", "same: small"),
+        ("name ~ large", "same: large"),
+        ("any", "same: large; same: small; same: processor"),
+    ] {
+        assert_eq!(seen(&mut run(&machine, &["-d", selector])), expected, "{selector}");
+    }
+}
+
+#[test]
+fn drivers_that_look_alike_are_told_apart() {
+    let driver = |name: &str, size| {
+        let devices = [gpu(&format!("{name}0"), size), gpu(&format!("{name}1"), 2 * size)];
+        Driver::new(name).platform(Platform::new("same").devices(devices))
+    };
+    let machine = Machine::builder().drivers([driver("a", 2), driver("b", 16)]).build();
+    let both = || run(&machine, &["-d", "gpu"]);
+    assert_eq!(seen(&mut both()), "same: b1, b0; same: a1, a0");
+    assert_eq!(seen(both().args([CLSCOUT, "run", "-d", "1:1", "--"])), "same: a0");
+}
+
+#[test]
+fn either_registration_of_one_library_can_be_chosen() {
+    let machine = Machine::with_devices([gpu("a", 4), gpu("b", 8)]);
+    fs::copy(machine.icd("test"), machine.vendors().join("again.icd")).unwrap();
+    for selector in ["0:1", "1:1"] {
+        assert_eq!(seen(&mut run(&machine, &["-d", selector])), "test: b", "{selector}");
+    }
+}
+
+#[test]
+fn a_driver_named_by_a_relative_path_survives_a_change_of_folder() {
+    let machine = Machine::with_devices([gpu("a", 4), gpu("b", 8)]);
+    fs::write(machine.icd("test"), "drivers/libtest.so\n").unwrap();
+    let mut launcher = run(&machine, &["-d", "0:1"]);
+    assert_eq!(seen(launcher.current_dir(machine.root()).args(["env", "-C", "/"])), "test: b");
+}
+
+#[test]
+fn a_run_within_a_run_chooses_from_what_the_outer_one_shows() {
+    let machine = rig();
+    for (inner, expected) in
+        [("1:1", "many: medium"), ("0:0", "one: huge"), ("any", "one: huge; many: large, medium")]
+    {
+        let mut outer = run(&machine, &["-d", "compute_units >= 16"]);
+        assert_eq!(seen(outer.args([CLSCOUT, "run", "-d", inner, "--"])), expected, "{inner}");
+    }
+    refusal(run(&machine, &["-d", "gpu"]).args([CLSCOUT, "run", "-d", "cpu", "--"]), 125);
+}
+
+#[test]
+fn clscout_itself_sees_what_other_programs_see() {
+    let machine = rig();
+    let listed = stdout(run(&machine, &["-d", "gpu"]).args([CLSCOUT, "get", "index", "name"]));
+    assert_eq!(listed, "0:0\thuge\n1:0\tlarge\n1:1\tmedium\n1:2\tsmall\n");
+}
+
+#[test]
+fn with_no_match_it_gives_the_reasons_and_does_not_start_the_program() {
+    let message = refusal(&mut run(&rig(), &["-d", "memory > 100GB"]), 125);
+    for wanted in ["huge", "small", "processor", "memory"] {
+        assert!(message.contains(wanted), "no {wanted} in {message}");
+    }
+    let message = refusal(&mut run(&Machine::empty(), &[]), 125);
+    assert!(message.contains("driver"), "{message}");
+}
+
+#[test]
+fn without_layers_nvidia_cards_are_hidden_by_their_uuids() {
+    let cards = [Device::nvidia(1).units(8), Device::nvidia(2).units(16), Device::nvidia(3)];
+    let nvidia = Driver::new("nvidia").platform(Platform::nvidia().devices(cards));
+    let machine = Machine::builder().driver(nvidia).loader_without_layers().build();
+    let uuid = |last| format!("GPU-5f1c9a2e-7b40-4d63-8e15-c2a7903b640{last}");
+    for (selector, expected) in [("0:1", uuid(2)), ("not 0:1", format!("{},{}", uuid(3), uuid(1)))] {
+        let mut launcher = run(&machine, &["-d", selector]);
+        let value = variable(launcher.env("CUDA_VISIBLE_DEVICES", "4,5,6"), "CUDA_VISIBLE_DEVICES");
+        assert_eq!(value, Some(expected), "{selector}");
+    }
+}
+
+#[test]
+fn what_a_loader_without_layers_cannot_do_is_refused() {
+    let twins = Platform::nvidia().devices([Device::nvidia(1), Device::nvidia(2).uuid([7; 16])]);
+    let two = [Platform::new("x").device(gpu("a", 4)), Platform::new("y").device(gpu("b", 8))];
+    for driver in [
+        Driver::with_devices("other", [gpu("a", 4).uuid([1; 16]), gpu("b", 8).uuid([2; 16])]),
+        Driver::new("alike").platform(twins.device(Device::nvidia(1))),
+        two.into_iter().fold(Driver::new("several"), Driver::platform),
+    ] {
+        let machine = Machine::builder().driver(driver).loader_without_layers().build();
+        let message = refusal(&mut run(&machine, &["-d", "0:0"]), 125);
+        assert!(message.contains("libOpenCL.so.1 has no layers"), "{message}");
+    }
+}
+
+#[test]
+fn a_driver_in_the_place_of_the_loader_shows_all_or_nothing() {
+    let driver = Driver::with_devices("only", [gpu("a", 8), gpu("b", 4)]);
+    let machine = Machine::builder().loader(driver).build();
+    assert_eq!(stdout(run(&machine, &["-d", "gpu"]).args(["echo", "ran"])), "ran\n");
+    assert!(refusal(&mut run(&machine, &["-d", "0:1"]), 125).contains("no layers"));
+}
+
+#[test]
+#[ignore = "needs CLSCOUT_CONDA"]
+fn the_newer_loader_of_conda_filters_an_icd_2_driver() {
+    let builder = Machine::builder().drivers([Real::conda_pocl(), Real::oclgrind()]);
+    let machine = builder.conda_loader().env("POCL_DEVICES", "pthread basic").build();
+    let listed = seen(&mut run(&machine, &["-d", "name ~ basic or name ~ minimal"]));
+    assert!(listed.starts_with("Portable") && !listed.contains([',', ';']), "{listed}");
+}

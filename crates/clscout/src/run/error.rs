@@ -1,0 +1,84 @@
+//! Why a program cannot be shown what was asked.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::text::escape;
+
+/// Why there is no [`Environment`](super::Environment). Its text is safe to print.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// This is not Linux. Windows and macOS have no way to give one program its own drivers.
+    Unsupported,
+    /// No device was given.
+    NoDevice,
+    /// The devices are not all from one discovery.
+    SeveralMachines,
+    /// The loader that listed the devices is gone.
+    NoLoader,
+    /// The OpenCL library cannot be told which drivers to load.
+    #[non_exhaustive]
+    FixedDrivers {
+        /// The library.
+        loader: PathBuf,
+    },
+    /// It takes a layer to show just these devices, and the loader has none.
+    #[non_exhaustive]
+    NoLayers {
+        /// The loader.
+        loader: PathBuf,
+        /// What the layer would have done, in plain words.
+        task: String,
+    },
+    /// There is no folder that can hold a library and that no other user can change.
+    #[non_exhaustive]
+    NoPrivateFolder {
+        /// Each folder that was tried, and why it does not do.
+        tried: Vec<(PathBuf, io::Error)>,
+    },
+    /// A file of an enclosing run could not be read.
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+fn shown(path: &Path) -> String {
+    escape(&path.to_string_lossy()).into_owned()
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsupported => f.write_str("choosing a program's devices works on Linux only"),
+            Self::NoDevice => f.write_str("there is no device to show"),
+            Self::SeveralMachines => f.write_str("the devices are not all from one machine"),
+            Self::NoLoader => f.write_str("the OpenCL loader can no longer be loaded"),
+            Self::FixedDrivers { loader } => write!(
+                f,
+                "{} does not read OCL_ICD_VENDORS, so it cannot be given other drivers",
+                shown(loader)
+            ),
+            Self::NoLayers { loader, task } => write!(
+                f,
+                "the loader {} has no layers, and it takes one to {task}; choose whole platforms, \
+                 or put the folder of ocl-icd 2.3 or later first in LD_LIBRARY_PATH",
+                shown(loader)
+            ),
+            Self::NoPrivateFolder { tried } => {
+                f.write_str("no folder is safe for the program's drivers")?;
+                for (path, cause) in tried {
+                    write!(f, "; {}: {}", shown(path), escape(&cause.to_string()))?;
+                }
+                f.write_str("; set TMPDIR to a folder of your own")
+            }
+            Self::Io { path, cause } => write!(f, "cannot read {}: {cause}", shown(path)),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

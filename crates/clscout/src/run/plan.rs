@@ -1,0 +1,153 @@
+//! Decides how to hide the devices that were not chosen.
+
+use std::ffi::OsString;
+use std::path::{self, Path};
+
+use clscout_shim::filter::{self, Shown};
+
+use super::Error;
+use super::choice::{Choice, Chosen};
+use crate::install::{Flavour, Linker, LoaderFile, variable};
+use crate::record::Answer;
+use crate::{Device, Driver, Platform, property};
+
+const DEVICE_TYPE_DEFAULT: u64 = 1;
+
+/// The means to use, each `None` where it is not needed.
+#[derive(Debug)]
+pub(super) struct Plan {
+    /// The only drivers to load, in order.
+    pub libraries: Option<Vec<OsString>>,
+    /// What the layer is to show.
+    pub filter: Option<Vec<Shown>>,
+    /// The value of `CUDA_VISIBLE_DEVICES`.
+    pub cuda_devices: Option<String>,
+}
+
+impl Plan {
+    /// `filtered` says that the layer of an enclosing run is in force, and sets its own order.
+    pub(super) fn new(choice: &Choice, loader: &LoaderFile, filtered: bool) -> Result<Self, Error> {
+        let drivers = choice.drivers().filter(|_| loader.reads(variable::VENDORS));
+        let loaded = Loaded::new(choice, drivers.as_deref(), loader);
+        let libraries = drivers.map(|all| all.iter().map(|one| library(one, loader)).collect());
+        let mut plan = Self { libraries, filter: None, cuda_devices: None };
+        if loader.has_layers() {
+            let as_listed = |chosen: &Chosen| chosen.is_whole() && defaults_to_first(chosen);
+            let fits = loaded.extra(choice).is_some_and(<[Platform]>::is_empty);
+            if filtered || !fits || !choice.platforms.iter().all(as_listed) {
+                let shown = choice.platforms.iter().map(|chosen| loaded.describe(chosen, loader));
+                plan.filter = Some(shown.collect());
+            }
+            return Ok(plan);
+        }
+
+        let refuse = |task| Error::NoLayers { loader: loader.path.clone(), task };
+        let is_empty = |platform: &Platform| platform.devices().len() == 0;
+        if !loaded.extra(choice).is_some_and(|extra| extra.iter().all(is_empty)) {
+            return Err(refuse("hide or reorder the platforms of a driver".to_owned()));
+        }
+        // NVIDIA's variable applies to every platform of that driver alike.
+        let one_cuda = loaded.platforms.iter().filter(|platform| is_cuda(platform)).count() == 1;
+        for chosen in choice.platforms.iter().filter(|chosen| !chosen.is_whole()) {
+            let uuids = cuda_devices(chosen).filter(|_| one_cuda && is_cuda(&chosen.platform));
+            let task = || format!("hide or reorder the devices of platform {}", chosen.platform);
+            plan.cuda_devices = Some(uuids.ok_or_else(|| refuse(task()))?);
+        }
+        Ok(plan)
+    }
+}
+
+/// The platforms that the program's loader will list if no layer steps in.
+struct Loaded {
+    platforms: Vec<Platform>,
+    /// Whether the loader is given its drivers. If not, it lists what it listed for discovery.
+    by_driver: bool,
+    /// ocl-icd sorted the platforms for discovery, which hides their order within one driver.
+    order_is_known: bool,
+}
+
+impl Loaded {
+    fn new(choice: &Choice, drivers: Option<&[&Driver]>, loader: &LoaderFile) -> Self {
+        let all = || choice.machine.platforms();
+        let Some(drivers) = drivers else {
+            return Self { platforms: all().collect(), by_driver: false, order_is_known: true };
+        };
+        let of = |&driver| all().filter(move |platform| platform.driver() == Some(driver));
+        let platforms: Vec<_> = drivers.iter().flat_map(of).collect();
+        let order_is_known = loader.flavour != Flavour::OclIcd || platforms.len() == drivers.len();
+        Self { platforms, by_driver: true, order_is_known }
+    }
+
+    /// The platforms after the chosen ones, or `None` unless those come first and in their order.
+    fn extra(&self, choice: &Choice) -> Option<&[Platform]> {
+        let (first, extra) = self.platforms.split_at_checked(choice.platforms.len())?;
+        let chosen = choice.platforms.iter().map(|chosen| chosen.platform.index());
+        (self.order_is_known && first.iter().map(Platform::index).eq(chosen)).then_some(extra)
+    }
+
+    fn describe(&self, Chosen { platform, devices }: &Chosen, loader: &LoaderFile) -> Shown {
+        let driver = platform.driver().filter(|_| self.by_driver);
+        let (own_name, own_types) = (name(platform), types(platform));
+        let twin = (self.platforms.iter())
+            .take_while(|other| other.index() != platform.index())
+            .filter(|other| driver.is_none() || other.driver() == driver)
+            .filter(|other| name(other) == own_name && types(other) == own_types)
+            .count();
+        let library = driver.map(|driver| library(driver, loader)).unwrap_or_default();
+        Shown {
+            library: library.into_encoded_bytes(),
+            name: own_name,
+            types: own_types,
+            twin,
+            devices: devices.iter().map(|device| device.index().device()).collect(),
+        }
+    }
+}
+
+/// The name by which a program loads a driver, wherever its working folder is by then.
+fn library(driver: &Driver, loader: &LoaderFile) -> OsString {
+    // A record holds text, so a path that is not UTF-8 has to be read again.
+    let is_lossy = driver.library().contains(char::REPLACEMENT_CHARACTER);
+    let registered = is_lossy.then(|| loader.registrations()).into_iter().flatten();
+    let mut exact = registered.filter(|found| found.driver() == *driver).map(|found| found.library);
+    let name = exact.next().unwrap_or_else(|| driver.library().into());
+    if Linker::is_path(&name) && Path::new(&name).is_relative() {
+        return path::absolute(&name).map_or(name, Into::into);
+    }
+    name
+}
+
+fn name(platform: &Platform) -> Vec<u8> {
+    match &*platform.answer(property::platform::NAME.property().id()) {
+        Answer::Bytes(bytes) => filter::name(bytes).to_vec(),
+        _ => Vec::new(),
+    }
+}
+
+fn types(platform: &Platform) -> Vec<u64> {
+    let bits = |device: Device| match &*device.answer(property::TYPE.property().id()) {
+        Answer::Bytes(bytes) => filter::device_type(bytes),
+        _ => 0,
+    };
+    platform.devices().map(bits).collect()
+}
+
+/// A driver's default device is its first, unless a later one says so in its type.
+fn defaults_to_first(chosen: &Chosen) -> bool {
+    types(&chosen.platform).iter().skip(1).all(|bits| bits & DEVICE_TYPE_DEFAULT == 0)
+}
+
+/// NVIDIA's own driver. Other drivers list its cards too, and do not read its variable.
+fn is_cuda(platform: &Platform) -> bool {
+    platform.name().as_deref() == Some("NVIDIA CUDA")
+}
+
+/// The devices as `CUDA_VISIBLE_DEVICES` names them, if each has a UUID of its own.
+fn cuda_devices(chosen: &Chosen) -> Option<String> {
+    let all: Vec<_> = chosen.platform.devices().filter_map(|device| device.uuid()).collect();
+    let name = |device: &Device| {
+        let uuid = device.uuid()?;
+        (all.iter().filter(|other| **other == uuid).count() == 1).then(|| format!("GPU-{uuid}"))
+    };
+    Some(chosen.devices.iter().map(name).collect::<Option<Vec<_>>>()?.join(","))
+}

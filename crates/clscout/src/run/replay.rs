@@ -1,0 +1,137 @@
+//! Turns a machine into the answers that the replay driver serves.
+
+use std::collections::HashMap;
+
+use clscout_shim::answers::{self, Answers};
+
+use super::choice::{Choice, Chosen};
+use crate::Device;
+use crate::catalog::{Kind, Object, Property};
+use crate::error::{Code, Silence};
+use crate::record::{self, Answer};
+use crate::value::{Layout, Width, device_handle};
+
+const PLATFORM_EXTENSIONS: u32 = 0x0904;
+const PLATFORM_ICD_SUFFIX: u32 = 0x0920;
+const PLATFORM_UNLOADABLE: u32 = 0x0921;
+const PARENT_DEVICE: u32 = 0x1042;
+const PARTITION_TYPE: u32 = 0x1046;
+const REFERENCE_COUNT: u32 = 0x1047;
+const NUM_P2P_DEVICES_AMD: u32 = 0x4088;
+const P2P_DEVICES_AMD: u32 = 0x4089;
+
+/// The chosen platforms and devices, numbered from 0 and in this host's layout.
+pub(super) fn platforms(choice: &Choice) -> Vec<answers::Platform> {
+    let record = choice.machine.record();
+    let mut handles = HashMap::new();
+    for (platform, chosen) in choice.platforms.iter().enumerate() {
+        for (position, device) in chosen.devices.iter().enumerate() {
+            let old = device_handle(device.index().platform(), device.index().device());
+            handles.insert(old, answers::device_handle(platform, position));
+        }
+    }
+    let translator = Translator { layout: record.layout, handles };
+    let platform = |Chosen { platform, devices }: &Chosen| {
+        let recorded = record.platforms.iter().find(|found| found.index == platform.index())?;
+        let device = |device: &Device| {
+            let recorded = &recorded.devices.get(device.positions().1)?.answers;
+            let mut answers = translator.answers(Object::Device, recorded);
+            add_fixed_answers(device, &mut answers);
+            count_visible_peers(&mut answers);
+            Some(answers)
+        };
+        let mut answers = translator.answers(Object::Platform, &recorded.answers);
+        make_loadable(&mut answers);
+        Some(answers::Platform { answers, devices: devices.iter().filter_map(device).collect() })
+    };
+    choice.platforms.iter().filter_map(platform).collect()
+}
+
+pub(super) fn lists_icd_extension(platform: &answers::Platform) -> bool {
+    lists(&platform.answers, "cl_khr_icd")
+}
+
+struct Translator {
+    /// The layout of the record.
+    layout: Layout,
+    /// The new handle of each device that is shown, by its old one.
+    handles: HashMap<u64, usize>,
+}
+
+impl Translator {
+    /// What the record does not say is left out, and so gets `CL_INVALID_VALUE`: of the errors that
+    /// a query may give, only that one means "no such answer".
+    fn answers(&self, object: Object, recorded: &record::Answers) -> Answers {
+        let translate = |(&id, answer): (&u32, &Answer)| {
+            let answer = match answer {
+                Answer::Bytes(bytes) => Ok(self.bytes(Property::by_id(object, id), bytes)?),
+                Answer::Failed(code) => Err(code.number()),
+                Answer::Silent(Silence::NotRecorded | Silence::NotAsked) => return None,
+                // The driver plays no faults: a crash, a hang or a wild size is a plain failure.
+                Answer::Silent(_) | Answer::TooLarge(_) => Err(Code::OUT_OF_RESOURCES.number()),
+            };
+            Some((id, answer))
+        };
+        recorded.iter().filter_map(translate).collect()
+    }
+
+    fn bytes(&self, property: Option<&Property>, bytes: &[u8]) -> Option<Vec<u8>> {
+        let Some(property) = property else { return Some(bytes.to_vec()) };
+        let handles = bytes.chunks_exact(self.layout.size_of(Width::Pointer));
+        let handles = handles.map(|old| self.handles.get(&self.layout.read(old)).copied());
+        Some(match property.kind() {
+            // Left out, since the driver then answers with the platform's new handle.
+            Kind::Platform => return None,
+            Kind::Device => handles.flat_map(|new| new.unwrap_or(0).to_ne_bytes()).collect(),
+            Kind::Devices => handles.flatten().flat_map(usize::to_ne_bytes).collect(),
+            // Text is the same everywhere, and decoding would trim it.
+            Kind::Text | Kind::Words | Kind::Semicolons | Kind::CStrings => bytes.to_vec(),
+            _ if self.layout == Layout::HOST => bytes.to_vec(),
+            _ => (property.decode_with(bytes, self.layout).ok())
+                .and_then(|value| property.encode(&value, Layout::HOST))
+                .unwrap_or_else(|| bytes.to_vec()),
+        })
+    }
+}
+
+/// Reports leave out what the specification fixes for every device that is not a sub-device, and
+/// bindings ask it before they retain one.
+fn add_fixed_answers(device: &Device, answers: &mut Answers) {
+    let (none, one) = (0_usize.to_ne_bytes(), 1_u32.to_ne_bytes());
+    for (id, bytes) in [(PARENT_DEVICE, &none[..]), (PARTITION_TYPE, &[]), (REFERENCE_COUNT, &one)] {
+        if Property::by_id(Object::Device, id).is_some_and(|property| device.provides(property)) {
+            answers.entry(id).or_insert_with(|| Ok(bytes.to_vec()));
+        }
+    }
+}
+
+/// Programs size AMD's list of peers by its count, and hidden peers have left the list.
+fn count_visible_peers(answers: &mut Answers) {
+    let Some(Ok(peers)) = answers.get(&P2P_DEVICES_AMD) else { return };
+    let visible = (peers.len() / size_of::<usize>()) as u32;
+    if let Some(Ok(count)) = answers.get_mut(&NUM_P2P_DEVICES_AMD) {
+        *count = visible.to_ne_bytes().into();
+    }
+}
+
+/// Loaders drop a platform that does not answer these, and read past text that has no end.
+/// A report from macOS, or one that was cut short, lacks them.
+fn make_loadable(answers: &mut Answers) {
+    for (id, stand_in) in [(PLATFORM_EXTENSIONS, "cl_khr_icd"), (PLATFORM_ICD_SUFFIX, "REPLAY")] {
+        let mut text = answers.remove(&id).and_then(Result::ok).unwrap_or_else(|| stand_in.into());
+        if !text.contains(&0) {
+            text.push(0);
+        }
+        answers.insert(id, Ok(text));
+    }
+    let answered = matches!(answers.get(&PLATFORM_UNLOADABLE), Some(Ok(_)));
+    if lists(answers, "cl_khr_icd_unloadable") && !answered {
+        answers.insert(PLATFORM_UNLOADABLE, Ok(0_u32.to_ne_bytes().into()));
+    }
+}
+
+/// Looks for an extension as loaders do: anywhere in the platform's list, up to the first NUL.
+fn lists(answers: &Answers, extension: &str) -> bool {
+    let Some(Ok(text)) = answers.get(&PLATFORM_EXTENSIONS) else { return false };
+    String::from_utf8_lossy(text).split('\0').next().is_some_and(|list| list.contains(extension))
+}
