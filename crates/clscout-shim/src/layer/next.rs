@@ -97,7 +97,8 @@ pub(super) fn platforms_of(library: &[u8]) -> Vec<Listed> {
         // address becomes `None`.
         unsafe {
             let find = library.symbol(c"clGetExtensionFunctionAddress");
-            let found = mem::transmute::<*mut c_void, Option<FunctionAddress>>(find)?(name.as_ptr());
+            let found =
+                mem::transmute::<*mut c_void, Option<FunctionAddress>>(find)?(name.as_ptr());
             let address = if found.is_null() { library.symbol(name) } else { found };
             mem::transmute::<*mut c_void, Option<PlatformIds>>(address)
         }

@@ -91,7 +91,9 @@ fn narrow<'a>(platforms: &[Candidate<'a>], shown: &Shown) -> Option<Candidate<'a
     let own = (!shown.library.is_empty()).then(|| next::platforms_of(&shown.library));
     let mut alike: Vec<_> = (platforms.iter())
         .filter(|platform| own.as_ref().is_none_or(|own| own.contains(&platform.handle)))
-        .filter(|platform| filter::name(&platform.next.platform_name(platform.handle)) == shown.name)
+        .filter(|platform| {
+            filter::name(&platform.next.platform_name(platform.handle)) == shown.name
+        })
         .filter(|platform| platform.devices().len() == shown.types.len())
         .collect();
     if alike.len() > 1 {
@@ -99,5 +101,9 @@ fn narrow<'a>(platforms: &[Candidate<'a>], shown: &Shown) -> Option<Candidate<'a
     }
     let found = alike.get(shown.twin)?;
     let devices = shown.devices.iter().filter_map(|&index| found.devices().get(index).copied());
-    Some(Candidate { next: found.next, handle: found.handle, devices: Vec::from_iter(devices).into() })
+    Some(Candidate {
+        next: found.next,
+        handle: found.handle,
+        devices: Vec::from_iter(devices).into(),
+    })
 }

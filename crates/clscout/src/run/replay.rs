@@ -98,7 +98,8 @@ impl Translator {
 /// bindings ask it before they retain one.
 fn add_fixed_answers(device: &Device, answers: &mut Answers) {
     let (none, one) = (0_usize.to_ne_bytes(), 1_u32.to_ne_bytes());
-    for (id, bytes) in [(PARENT_DEVICE, &none[..]), (PARTITION_TYPE, &[]), (REFERENCE_COUNT, &one)] {
+    for (id, bytes) in [(PARENT_DEVICE, &none[..]), (PARTITION_TYPE, &[]), (REFERENCE_COUNT, &one)]
+    {
         if Property::by_id(Object::Device, id).is_some_and(|property| device.provides(property)) {
             answers.entry(id).or_insert_with(|| Ok(bytes.to_vec()));
         }
@@ -134,4 +135,54 @@ fn make_loadable(answers: &mut Answers) {
 fn lists(answers: &Answers, extension: &str) -> bool {
     let Some(Ok(text)) = answers.get(&PLATFORM_EXTENSIONS) else { return false };
     String::from_utf8_lossy(text).split('\0').next().is_some_and(|list| list.contains(extension))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Discovery;
+    use crate::record::{DeviceRecord, Origin, PlatformRecord, Record};
+
+    /// What is served for `id`, where a machine of that layout answered `bytes`.
+    fn served(layout: Layout, id: u32, bytes: &[u8]) -> Vec<u8> {
+        let answers = record::Answers::from([(id, Answer::Bytes(bytes.to_vec()))]);
+        let devices = vec![DeviceRecord { answers, ..DeviceRecord::default() }];
+        let mut record = Record::new(Origin::File("test".to_owned()));
+        record.layout = layout;
+        record.platforms.push(PlatformRecord { devices, ..PlatformRecord::default() });
+        let replayed = platforms(&Choice::everything(&Discovery::from_record(record)));
+        replayed[0].devices[0][&id].clone().unwrap()
+    }
+
+    #[test]
+    fn answers_are_served_in_the_layout_of_this_host() {
+        let sizes = |sizes: &[usize]| sizes.iter().flat_map(|size| size.to_ne_bytes()).collect();
+        let name = [b"cl_khr_a".as_slice(), &[0; 56]].concat();
+        for (pointer_bytes, big_endian) in [(4, false), (4, true), (8, false), (8, true)] {
+            let layout = Layout { pointer_bytes, big_endian };
+            let theirs = |numbers: &[i128], width| {
+                let mut bytes = Vec::new();
+                numbers.iter().for_each(|&n| layout.write(n, width, &mut bytes).unwrap());
+                bytes
+            };
+            let cases: [(u32, Vec<u8>, Vec<u8>); 9] = [
+                (0x1000, theirs(&[4], Width::U64), 4_u64.to_ne_bytes().into()),
+                (0x1002, theirs(&[132], Width::U32), 132_u32.to_ne_bytes().into()),
+                (0x1004, theirs(&[1024], Width::Pointer), sizes(&[1024])),
+                (0x1005, theirs(&[512, 64], Width::Pointer), sizes(&[512, 64])),
+                (0x101F, theirs(&[6 << 30], Width::U64), (6_u64 << 30).to_ne_bytes().into()),
+                (0x102B, b" padded \0".into(), b" padded \0".into()),
+                (0x1044, theirs(&[0x1086], Width::Pointer), sizes(&[0x1086])),
+                (
+                    0x1060,
+                    [theirs(&[1 << 22], Width::U32), name.clone()].concat(),
+                    [&(1_u32 << 22).to_ne_bytes(), &name[..]].concat(),
+                ),
+                (P2P_DEVICES_AMD, theirs(&[0x1_0001], Width::Pointer), sizes(&[0x1_0001])),
+            ];
+            for (id, recorded, expected) in cases {
+                assert_eq!(served(layout, id, &recorded), expected, "{id:#x} from {layout:?}");
+            }
+        }
+    }
 }

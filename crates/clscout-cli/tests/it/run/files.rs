@@ -22,7 +22,8 @@ fn runs(machine: &Machine) -> Vec<PathBuf> {
 fn nothing_piles_up() {
     let machine = rig();
     let file = snapshot(&machine);
-    for options in [["-d", "0:0"], ["--from", file.to_str().unwrap()], ["-d", "cpu"], ["-d", "0:1"]] {
+    for options in [["-d", "0:0"], ["--from", file.to_str().unwrap()], ["-d", "cpu"], ["-d", "0:1"]]
+    {
         stdout(run(&machine, &options).arg("true"));
         assert_eq!(runs(&machine).len(), 1);
     }

@@ -144,7 +144,8 @@ fn without_layers_nvidia_cards_are_hidden_by_their_uuids() {
     let nvidia = Driver::new("nvidia").platform(Platform::nvidia().devices(cards));
     let machine = Machine::builder().driver(nvidia).loader_without_layers().build();
     let uuid = |last| format!("GPU-5f1c9a2e-7b40-4d63-8e15-c2a7903b640{last}");
-    for (selector, expected) in [("0:1", uuid(2)), ("not 0:1", format!("{},{}", uuid(3), uuid(1)))] {
+    for (selector, expected) in [("0:1", uuid(2)), ("not 0:1", format!("{},{}", uuid(3), uuid(1)))]
+    {
         let mut launcher = run(&machine, &["-d", selector]);
         let value = variable(launcher.env("CUDA_VISIBLE_DEVICES", "4,5,6"), "CUDA_VISIBLE_DEVICES");
         assert_eq!(value, Some(expected), "{selector}");

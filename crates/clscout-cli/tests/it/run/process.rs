@@ -47,8 +47,16 @@ fn the_streams_are_the_programs_alone() {
 fn a_closed_stream_stays_closed() {
     let machine = rig();
     let mut shell = machine.command("sh");
-    shell.env("TMPDIR", machine.root()).args(["-c", r#"exec "$@" <&-"#, "sh", CLSCOUT, "run", "--"]);
-    let state = stdout(shell.args(["sh", "-c", "test -e /proc/$$/fd/0 && echo open || echo closed"]));
+    shell.env("TMPDIR", machine.root()).args([
+        "-c",
+        r#"exec "$@" <&-"#,
+        "sh",
+        CLSCOUT,
+        "run",
+        "--",
+    ]);
+    let state =
+        stdout(shell.args(["sh", "-c", "test -e /proc/$$/fd/0 && echo open || echo closed"]));
     assert_eq!(state, "closed\n");
 }
 
@@ -90,7 +98,8 @@ fn the_program_inherits_no_child_and_only_the_lock_on_its_files() {
     let machine = rig();
     let script = ["-c", "read -r children < /proc/$$/task/$$/children; echo \"$children\""];
     assert_eq!(stdout(run(&machine, &["-d", "gpu"]).arg("sh").args(script)).trim(), "");
-    let open = |command: &mut Command| stdout(command.args(["ls", "/proc/self/fd"])).lines().count();
+    let open =
+        |command: &mut Command| stdout(command.args(["ls", "/proc/self/fd"])).lines().count();
     assert_eq!(open(&mut run(&machine, &["-d", "gpu"])), open(&mut machine.command("env")) + 1);
 }
 

@@ -44,8 +44,9 @@ impl Loader {
         type Call = unsafe extern "C" fn(u32, *mut Handle, *mut u32) -> i32;
         let (mut list, mut count) = ([0; 16], 0);
         // SAFETY: there is room for 16 handles.
-        let status =
-            unsafe { self.function::<Call>(c"clGetPlatformIDs")(16, list.as_mut_ptr(), &mut count) };
+        let status = unsafe {
+            self.function::<Call>(c"clGetPlatformIDs")(16, list.as_mut_ptr(), &mut count)
+        };
         assert_eq!(status, 0);
         list[..count as usize].to_vec()
     }

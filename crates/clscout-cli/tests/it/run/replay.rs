@@ -34,7 +34,8 @@ const NEEDS_A_CONTEXT: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
 
 #[test]
 fn clinfo_prints_what_it_printed_on_the_real_drivers() {
-    let drivers = [Real::pocl_with_two_devices(), Real::rusticl(), Real::clover(), Real::oclgrind()];
+    let drivers =
+        [Real::pocl_with_two_devices(), Real::rusticl(), Real::clover(), Real::oclgrind()];
     let machine = Machine::builder().drivers(drivers).env("POCL_MEMORY_LIMIT", "1").build();
     let recorded = stdout(machine.command("clinfo").arg("--raw"));
     assert_same_lines(&replayed_raw(&snapshot(&machine)), &recorded, &[NEEDS_A_CONTEXT]);

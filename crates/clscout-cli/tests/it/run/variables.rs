@@ -12,7 +12,9 @@ fn every_variable_that_could_bring_in_another_driver_is_set_or_removed() {
     let launcher = || {
         let mut launcher = run(&machine, &["-d", "1:0"]);
         launcher.env("OCL_ICD_FILENAMES", machine.library("host"));
-        launcher.env("OPENCL_VENDOR_PATH", machine.vendors()).env("OCL_ICD_PLATFORM_SORT", "devices");
+        launcher
+            .env("OPENCL_VENDOR_PATH", machine.vendors())
+            .env("OCL_ICD_PLATFORM_SORT", "devices");
         launcher
     };
     assert_eq!(variable(&mut launcher(), "OCL_ICD_FILENAMES"), None);
@@ -58,7 +60,8 @@ fn no_other_variable_changes() {
     let after = stdout(run(&machine, &["-d", "0:1"]).args(["env", "-0"]));
     let only_in = |this: &str, other: &str| {
         let changed = this.split('\0').filter(|pair| !other.split('\0').any(|same| same == *pair));
-        let mut names: Vec<_> = changed.map(|pair| pair.split('=').next().unwrap().to_owned()).collect();
+        let mut names: Vec<_> =
+            changed.map(|pair| pair.split('=').next().unwrap().to_owned()).collect();
         names.sort();
         names
     };

@@ -40,7 +40,8 @@ fn the_files_last_as_long_as_the_environment() {
     in_child(machine, || {
         let device = clscout::discover().select("cpu").unwrap();
         let environment = Environment::showing(std::slice::from_ref(&device)).unwrap();
-        let (_, layer) = environment.variables().find(|(name, _)| *name == "OPENCL_LAYERS").unwrap();
+        let (_, layer) =
+            environment.variables().find(|(name, _)| *name == "OPENCL_LAYERS").unwrap();
         let layer = PathBuf::from(layer.unwrap());
         drop(Environment::showing(&[device]).unwrap());
         assert!(layer.exists());
