@@ -1,9 +1,11 @@
 //! `clscout select`
 
+use clscout::bench::{Bench, Figure, Report};
 use clscout::text::escape;
-use clscout::{Selection, Selector};
-use serde_json::{json, to_value};
+use clscout::{Device, Selection, Selector, Severity};
+use serde_json::{Value, json, to_value};
 
+use super::bench;
 use crate::choice::Choice;
 use crate::outcome::Outcome;
 use crate::output::{self, Format, Output};
@@ -22,7 +24,7 @@ Selectors:
 /// Print the index of the best device
 ///
 /// Discrete GPUs rank first, then integrated GPUs, accelerators, CPUs and software devices. Within
-/// a class, estimated speed decides, then memory.
+/// a class, estimated speed decides, then memory. With --fastest, measured speed decides.
 #[derive(Debug, clap::Args)]
 #[command(after_help = SELECTORS)]
 pub struct Args {
@@ -35,6 +37,13 @@ pub struct Args {
     /// Say on stderr why each device won or lost
     #[arg(long)]
     explain: bool,
+    /// Measure the matching devices, and rank them by FP32 speed and memory bandwidth together
+    #[arg(long, conflicts_with = "from")]
+    fastest: bool,
+    /// With --fastest, rank by these figures instead
+    #[arg(long, value_name = "FIGURE,...", value_delimiter = ',', ignore_case = true)]
+    #[arg(requires = "fastest", value_parser = bench::figure_parser())]
+    by: Vec<Figure>,
     #[command(flatten)]
     choice: Choice,
     #[command(flatten)]
@@ -50,20 +59,23 @@ impl Args {
         let mut survey = Survey::new(selector.clone(), fleet);
         let (mut selected, mut rejected) = (Vec::new(), Vec::new());
         for machine in self.source.machines()? {
-            let selection = selector.rank(&machine);
+            let (selection, reports) = self.measured(selector.rank(&machine));
             let selection = if self.all { selection.distinct() } else { selection.best_only() };
             survey.add(&self.source.host, &machine, selection.best().is_some());
+            survey.problems.extend(reports.iter().flat_map(Report::problems).cloned());
             let source = machine.source().filter(|_| fleet).map(escape);
             for device in selection.devices() {
                 match &source {
-                    _ if self.format.json => selected.push(to_value(device)?),
+                    _ if self.format.json => selected.push(with_figures(device, &reports)?),
                     Some(source) => writeln!(out, "{source}\t{}", device.index())?,
                     None => writeln!(out, "{}", device.index())?,
                 }
             }
             if self.format.json {
                 for rejection in selection.rejected() {
-                    rejected.push(to_value(rejection)?);
+                    let mut entry = with_figures(rejection.device(), &reports)?;
+                    entry["reasons"] = to_value(&rejection)?["reasons"].take();
+                    rejected.push(entry);
                 }
             }
             // Where one machine has no match, the survey gives the reasons.
@@ -81,6 +93,22 @@ impl Args {
         survey.finish(out)
     }
 
+    /// The selection as `--fastest` orders it, and the reports behind that order.
+    fn measured(&self, selection: Selection) -> (Selection, Vec<Report>) {
+        if !self.fastest {
+            return (selection, Vec::new());
+        }
+        let figures = if self.by.is_empty() { Figure::OVERALL } else { &self.by };
+        let bench = Bench::new().options(self.source.host.options()).only(figures);
+        let reports = bench::measure(&bench, selection.devices());
+        let complete = |report: &Report| figures.iter().all(|figure| report.get(*figure).is_some());
+        if !reports.is_empty() && !reports.iter().any(complete) {
+            let text = "no device gave the figures to rank by, so the order is the estimated one";
+            output::report(Severity::Warning, text);
+        }
+        (selection.by_speed(&reports, figures), reports)
+    }
+
     fn selector(&self) -> Outcome<Selector> {
         match (self.words.as_slice(), &self.choice.device) {
             ([], None) => Ok(Selector::from_env()?),
@@ -88,6 +116,12 @@ impl Args {
             (words, _) => Ok(words.join(" ").parse()?),
         }
     }
+}
+
+/// The device in JSON, with its figures if it was measured.
+fn with_figures(device: &Device, reports: &[Report]) -> serde_json::Result<Value> {
+    let report = reports.iter().find(|report| report.device().index() == device.index());
+    report.map_or_else(|| to_value(device), to_value)
 }
 
 fn explain(selection: &Selection) {

@@ -1,0 +1,173 @@
+//! The figures as a table with bars.
+
+use anstyle::AnsiColor;
+use clscout::bench::{Figure, Report};
+use unicode_width::UnicodeWidthStr;
+
+use crate::outcome::Outcome;
+use crate::output::{FAINT, HEADING, Output};
+use crate::table::{Column, Table, cut};
+
+/// One colour for each device, in turn.
+const COLOURS: [AnsiColor; 5] =
+    [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Blue];
+const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+const UNIT_WIDTH: usize = "GFLOPS".len();
+const WIDEST_NAME: usize = 28;
+const GAP: &str = "  ";
+
+/// Figures whose bars share a scale.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scale {
+    Arithmetic,
+    Transfer,
+    Alone(Figure),
+}
+
+impl Scale {
+    fn of(figure: Figure) -> Self {
+        use Figure as F;
+        match figure {
+            F::Fp32 | F::Fp64 | F::Fp16 | F::Int32 => Self::Arithmetic,
+            F::UploadPageable | F::DownloadPageable | F::UploadPinned | F::DownloadPinned => {
+                Self::Transfer
+            }
+            other => Self::Alone(other),
+        }
+    }
+}
+
+/// Prints the devices, then a row for each of `figures` on each device that gave any.
+pub fn print(out: &mut Output, reports: &[Report], figures: &[Figure]) -> Outcome<()> {
+    devices(reports).print(out)?;
+    let reports: Vec<&Report> =
+        reports.iter().filter(|report| report.figures().len() > 0).collect();
+    let figures: Vec<Figure> =
+        Figure::ALL.iter().copied().filter(|f| figures.contains(f)).collect();
+    let widths = Widths::new(&reports, &figures, out.width());
+    for group in figures.chunk_by(|a, b| Scale::of(*a) == Scale::of(*b)) {
+        let measured = reports.iter().flat_map(|report| report.figures());
+        let fastest = measured.filter(|(f, _)| group.contains(f)).map(speed).fold(0.0, f64::max);
+        writeln!(out)?;
+        for &figure in group {
+            for (at, report) in reports.iter().enumerate() {
+                let label = if at == 0 { figure.to_string() } else { String::new() };
+                let label = out.paint(HEADING, format_args!("{label:0$}", widths.label));
+                let colour = COLOURS[at % COLOURS.len()].on_default();
+                let result = match report.get(figure) {
+                    Some(value) => {
+                        let bar =
+                            out.paint(colour, bar(speed((figure, value)) / fastest, widths.bar));
+                        format!(
+                            "{:>1$} {2:UNIT_WIDTH$}{GAP}{bar}",
+                            number(value),
+                            widths.number,
+                            figure.unit()
+                        )
+                    }
+                    None => format!("{:>1$}", "-", widths.number),
+                };
+                writeln!(
+                    out,
+                    "{label}{GAP}{}{}",
+                    device(report, widths.device),
+                    result.trim_end()
+                )?;
+            }
+        }
+    }
+    writeln!(out, "\n{}", out.paint(FAINT, "A longer bar is faster; - is not measured."))
+}
+
+fn speed((figure, value): (Figure, f64)) -> f64 {
+    if figure.lower_is_better() { value.recip() } else { value }
+}
+
+fn devices(reports: &[Report]) -> Table {
+    let mut table = Table::new([
+        Column::Left("INDEX"),
+        Column::Elastic("NAME", 20),
+        Column::Elastic("PLATFORM", 12),
+        Column::Right("TIME"),
+    ]);
+    for report in reports {
+        let device = report.device();
+        table.push([
+            device.index().to_string(),
+            device.name().unwrap_or_default(),
+            device.platform().name().unwrap_or_default(),
+            format!("{:.1} s", report.duration().as_secs_f64()),
+        ]);
+    }
+    table
+}
+
+struct Widths {
+    label: usize,
+    /// 0 where there is only one device.
+    device: usize,
+    number: usize,
+    bar: usize,
+}
+
+impl Widths {
+    fn new(reports: &[&Report], figures: &[Figure], room: usize) -> Self {
+        fn widest(texts: impl Iterator<Item = String>) -> usize {
+            texts.map(|text| text.width()).max().unwrap_or(0)
+        }
+        let label = widest(figures.iter().map(Figure::to_string));
+        let number =
+            widest(reports.iter().flat_map(|r| r.figures()).map(|(_, value)| number(value)));
+        let left = room.saturating_sub(label + number + 1 + UNIT_WIDTH + 2 * GAP.len());
+        if reports.len() == 1 {
+            return Self { label, device: 0, number, bar: left };
+        }
+        let index = widest(reports.iter().map(|report| report.device().index().to_string()));
+        let named = widest(reports.iter().map(|report| report.device().to_string()));
+        // Names get up to half of what the bars could have, if that shows enough of them.
+        let device = Some(named.min(WIDEST_NAME).min(left / 2))
+            .filter(|&width| width >= named.min(index + 10))
+            .unwrap_or(index);
+        Self { label, device, number, bar: left.saturating_sub(device + GAP.len()) }
+    }
+}
+
+/// The device's cell with its gap, or nothing if `width` is 0.
+fn device(report: &Report, width: usize) -> String {
+    let index = report.device().index().to_string();
+    let text = match width {
+        0 => return String::new(),
+        _ if width < index.len() + "...".len() + 2 => index,
+        _ => cut(&report.device().to_string(), width),
+    };
+    format!("{text}{}{GAP}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// At least three significant digits.
+fn number(value: f64) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize;
+    format!("{value:.decimals$}")
+}
+
+/// A bar of `share` of `width` columns, never too short to be seen.
+fn bar(share: f64, width: usize) -> String {
+    let eighths = ((share * (8 * width) as f64).round() as usize).max(width.min(1));
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_digits_at_any_size() {
+        let shown = [65_498.6, 157.5, 34.31, 6.918, 0.004_217].map(number);
+        assert_eq!(shown, ["65499", "158", "34.3", "6.92", "0.00422"]);
+    }
+
+    #[test]
+    fn bars_are_in_proportion_and_visible() {
+        let shown = [bar(1.0, 4), bar(0.375, 4), bar(1e-9, 4), bar(1.0, 0)];
+        assert_eq!(shown, ["████", "█▌", "▏", ""]);
+    }
+}
