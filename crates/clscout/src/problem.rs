@@ -178,18 +178,12 @@ kinds! {
     IgnoredValue = "ignored-value",
     /// A GPU on the PCI bus has no OpenCL device.
     NoGpuDriver = "no-gpu-driver",
-    /// A driver finds none of its hardware.
-    NoHardware = "no-hardware",
-    /// A setting switches a driver's devices off.
-    DisabledDriver = "disabled-driver",
-    /// A variable has a value that cannot work.
-    BadVariable = "bad-variable",
     /// A layer cannot be loaded.
     BadLayer = "bad-layer",
-    /// A driver prints while it starts.
-    DriverOutput = "driver-output",
     /// This system has no OpenCL for a GPU that works otherwise.
     Unsupported = "unsupported",
+    /// A kernel or a copy gave a result other than the one computed on the host.
+    WrongResult = "wrong-result",
     /// No worker process could be started, so no driver was run.
     NoWorker = "no-worker",
 }
