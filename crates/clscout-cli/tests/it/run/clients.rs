@@ -130,15 +130,24 @@ fn clpeak_stops_cleanly_at_the_context_of_a_replay() {
     assert!(report.contains("NVIDIA CUDA") && report.contains("(-2)"), "{report}");
 }
 
+fn hashcat(machine: &Machine, mut launcher: Command) -> Command {
+    launcher.env("HOME", machine.root()).env("XDG_DATA_HOME", machine.root());
+    launcher.args(["hashcat", "-I", "--backend-ignore-cuda"]);
+    launcher
+}
+
 #[test]
-fn hashcat_lists_the_chosen_and_the_recorded_devices() {
-    let names = |machine: &Machine, launcher: fn(&Machine) -> Command| {
-        let mut command = launcher(machine);
-        command.env("HOME", machine.root()).env("XDG_DATA_HOME", machine.root());
-        let report = stdout(command.args(["hashcat", "-I", "--backend-ignore-cuda"]));
-        let names = report.lines().filter_map(|line| line.trim().strip_prefix("Name...........: "));
-        names.map(str::to_owned).collect::<Vec<_>>()
-    };
-    assert!(matches!(&names(&real(), threaded)[..], [name] if name.starts_with("pthread")));
-    assert_eq!(names(&ten_cards(), replay), ["NVIDIA GeForce RTX 4090"; 10]);
+fn hashcat_lists_the_chosen_device_alone() {
+    let machine = real();
+    let report = stdout(&mut hashcat(&machine, threaded(&machine)));
+    let names: Vec<_> = report.lines().filter(|line| line.contains("Name...........:")).collect();
+    assert!(names.len() == 1 && names[0].contains("pthread"), "{report}");
+}
+
+#[test]
+fn hashcat_finds_every_recorded_device_and_is_refused_a_context_on_each() {
+    let machine = ten_cards();
+    let output = hashcat(&machine, replay(&machine)).output().unwrap();
+    let refusals = String::from_utf8_lossy(&output.stderr).matches("CL_DEVICE_NOT_AVAILABLE").count();
+    assert!(output.status.code().is_some() && refusals == 10, "{output:?}");
 }

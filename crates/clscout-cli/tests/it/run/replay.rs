@@ -46,8 +46,13 @@ fn clinfo_prints_what_it_printed_on_the_real_drivers() {
 fn clinfo_prints_what_it_printed_on_the_h200() {
     let read = |file| fs::read_to_string(recording_path(file)).unwrap();
     let machine = Machine::with(Driver::from_recording("h200", &read("h200.answers.txt")));
-    // That driver gives this list a size of 0 and then fails to fetch it. A record says "empty".
-    let except = [NEEDS_A_CONTEXT, "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"];
+    let except = [
+        NEEDS_A_CONTEXT,
+        // That driver gives this list a size of 0 and then fails to fetch it. A record says "empty".
+        "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR",
+        // It has no LUID and leaves the buffer unwritten, so each program prints its own leftovers.
+        "CL_DEVICE_LUID_KHR",
+    ];
     for file in [snapshot(&machine), recording_path("h200.clinfo-raw.txt")] {
         assert_same_lines(&replayed_raw(&file), &read("h200.clinfo-raw.txt"), &except);
     }
@@ -140,15 +145,11 @@ fn a_replay_within_a_filtered_run_shows_the_whole_record() {
 }
 
 #[test]
-fn a_folder_of_several_machines_is_refused() {
+fn a_folder_of_machines_is_refused() {
     let machine = rig();
-    let folder = machine.root().join("fleet");
-    fs::create_dir(&folder).unwrap();
-    fs::copy(snapshot(&machine), folder.join("a.json")).unwrap();
-    assert_eq!(seen(&mut run(&machine, &["--from", folder.to_str().unwrap()])), RIG);
-    fs::copy(folder.join("a.json"), folder.join("b.json")).unwrap();
-    let message = refusal(&mut run(&machine, &["--from", folder.to_str().unwrap()]), 125);
-    assert!(message.contains("one machine"), "{message}");
+    snapshot(&machine);
+    let message = refusal(&mut run(&machine, &["--from", machine.root().to_str().unwrap()]), 125);
+    assert!(message.contains("folder"), "{message}");
 }
 
 #[test]
