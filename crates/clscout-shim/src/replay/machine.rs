@@ -6,13 +6,8 @@ use std::ptr;
 use std::sync::atomic::AtomicUsize;
 
 use crate::abi::{self, Handle, Result};
-use crate::answers::{self, Answers};
+use crate::answers::{self, Answers, HANDLE_QUERIES, STRING_ARRAY_QUERIES};
 use crate::{device_type, filter};
-
-/// `CL_DEVICE_PLATFORM`, `CL_DEVICE_PARENT_DEVICE`, its `_EXT` form, and AMD's list of peers.
-const HANDLE_QUERIES: [u32; 4] = [abi::DEVICE_PLATFORM, 0x1042, 0x4054, 0x4089];
-/// The SPIR-V instruction sets and extensions.
-const STRING_ARRAY_QUERIES: [u32; 2] = [0x12B9, 0x12BA];
 
 /// What a loader expects at the start of every object.
 #[repr(C)]

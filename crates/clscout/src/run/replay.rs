@@ -155,6 +155,25 @@ mod tests {
     }
 
     #[test]
+    fn the_driver_knows_every_query_that_answers_with_pointers() {
+        for property in
+            Property::all().filter(|p| matches!(p.object(), Object::Platform | Object::Device))
+        {
+            let is_handle = matches!(
+                property.kind(),
+                Kind::Platform | Kind::Device | Kind::Devices | Kind::Handle
+            );
+            let is_strings = property.kind() == Kind::CStrings;
+            assert_eq!(answers::HANDLE_QUERIES.contains(&property.id()), is_handle, "{property}");
+            assert_eq!(
+                answers::STRING_ARRAY_QUERIES.contains(&property.id()),
+                is_strings,
+                "{property}"
+            );
+        }
+    }
+
+    #[test]
     fn answers_are_served_in_the_layout_of_this_host() {
         let sizes = |sizes: &[usize]| sizes.iter().flat_map(|size| size.to_ne_bytes()).collect();
         let name = [b"cl_khr_a".as_slice(), &[0; 56]].concat();

@@ -96,8 +96,8 @@ impl<'a> Setup<'a> {
 
     /// Writes a copy of the shim, and `beside` it the file that tells it what to do.
     fn unpack(&self, name: &str, beside: fn(&Path) -> PathBuf, text: &str) -> io::Result<OsString> {
-        self.folder.check_libraries_load()?;
         self.folder.write(name, clscout_shim::library().ok_or(io::ErrorKind::Unsupported)?)?;
+        self.folder.check_loadable(name)?;
         self.folder.write(beside(Path::new(name)), text.as_bytes())?;
         Ok(self.folder.path().join(name).into())
     }

@@ -22,7 +22,7 @@ impl Folder {
         match *self {}
     }
 
-    pub(super) fn check_libraries_load(&self) -> io::Result<()> {
+    pub(super) fn check_loadable(&self, _: &str) -> io::Result<()> {
         match *self {}
     }
 }

@@ -148,6 +148,7 @@ fn hashcat_lists_the_chosen_device_alone() {
 fn hashcat_finds_every_recorded_device_and_is_refused_a_context_on_each() {
     let machine = ten_cards();
     let output = hashcat(&machine, replay(&machine)).output().unwrap();
-    let refusals = String::from_utf8_lossy(&output.stderr).matches("CL_DEVICE_NOT_AVAILABLE").count();
+    let refusals =
+        String::from_utf8_lossy(&output.stderr).matches("CL_DEVICE_NOT_AVAILABLE").count();
     assert!(output.status.code().is_some() && refusals == 10, "{output:?}");
 }

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
-use std::{mem, process};
+use std::{process, ptr};
 
 use tempfile::TempDir;
 
@@ -52,15 +52,19 @@ impl Folder {
         File::options().create(true).append(true).mode(0o600).open(path)?.write_all(bytes)
     }
 
-    pub(in crate::run) fn check_libraries_load(&self) -> io::Result<()> {
-        // SAFETY: all zeros is a valid `statvfs`, and the descriptor is open.
-        let flags = unsafe {
-            let mut mount: libc::statvfs = mem::zeroed();
-            libc::fstatvfs(self.lock.as_raw_fd(), &mut mount);
-            mount.f_flag
-        };
-        if flags & libc::ST_NOEXEC != 0 {
-            return Err(io::Error::other("it is mounted noexec, so no library loads from it"));
+    /// Maps a file as the dynamic linker will. A loader passes over a layer that it cannot load in
+    /// silence, and the program would see every device.
+    pub(in crate::run) fn check_loadable(&self, name: &str) -> io::Result<()> {
+        let file = File::open(self.path().join(name))?;
+        let access = libc::PROT_READ | libc::PROT_EXEC;
+        // SAFETY: this makes a new mapping, which nothing uses before it is removed.
+        unsafe {
+            let at = libc::mmap(ptr::null_mut(), 1, access, libc::MAP_PRIVATE, file.as_raw_fd(), 0);
+            if at == libc::MAP_FAILED {
+                let cause = io::Error::last_os_error();
+                return Err(io::Error::other(format!("no library loads there (noexec?): {cause}")));
+            }
+            libc::munmap(at, 1);
         }
         Ok(())
     }
