@@ -22,8 +22,8 @@ use std::path::{Path, PathBuf};
 use crate::hex;
 
 /// The queries that answer with handles: `CL_DEVICE_PLATFORM`, `CL_DEVICE_PARENT_DEVICE`, its `_EXT`
-/// form, and AMD's list of peers.
-pub const HANDLE_QUERIES: [u32; 4] = [0x1031, 0x1042, 0x4054, 0x4089];
+/// form, the devices that command buffers can synchronise with, and AMD's list of peers.
+pub const HANDLE_QUERIES: [u32; 5] = [0x1031, 0x1042, 0x4054, 0x12AC, 0x4089];
 
 /// The queries that answer with an array of C strings: the SPIR-V instruction sets and extensions.
 pub const STRING_ARRAY_QUERIES: [u32; 2] = [0x12B9, 0x12BA];

@@ -72,7 +72,8 @@ impl Environment {
         let loader = loader.ok_or(Error::NoLoader)?;
         let layers = Layers::in_force()?;
         let plan = Plan::new(&choice, &loader, layers.is_filtered())?;
-        tracing::debug!(loader = ?loader.path, ?plan, "hiding the other devices");
+        let (drivers, layer) = (&plan.libraries, plan.filter.is_some());
+        tracing::debug!(loader = ?loader.path, ?drivers, layer, "hiding the other devices");
         Self::new(|setup| {
             if let Some(libraries) = &plan.libraries {
                 setup.register(libraries)?;

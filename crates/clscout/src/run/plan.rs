@@ -14,7 +14,6 @@ use crate::{Device, Driver, Platform, property};
 const DEVICE_TYPE_DEFAULT: u64 = 1;
 
 /// The means to use, each `None` where it is not needed.
-#[derive(Debug)]
 pub(super) struct Plan {
     /// The only drivers to load, in order.
     pub libraries: Option<Vec<OsString>>,

@@ -17,8 +17,10 @@ const PLATFORM_UNLOADABLE: u32 = 0x0921;
 const PARENT_DEVICE: u32 = 0x1042;
 const PARTITION_TYPE: u32 = 0x1046;
 const REFERENCE_COUNT: u32 = 0x1047;
-const NUM_P2P_DEVICES_AMD: u32 = 0x4088;
-const P2P_DEVICES_AMD: u32 = 0x4089;
+
+/// The queries that list other devices, each after the one that counts them: those that command
+/// buffers can synchronise with, and AMD's peers.
+const PEER_LISTS: [(u32, u32); 2] = [(0x12AB, 0x12AC), (0x4088, 0x4089)];
 
 /// The chosen platforms and devices, numbered from 0 and in this host's layout.
 pub(super) fn platforms(choice: &Choice) -> Vec<answers::Platform> {
@@ -106,12 +108,14 @@ fn add_fixed_answers(device: &Device, answers: &mut Answers) {
     }
 }
 
-/// Programs size AMD's list of peers by its count, and hidden peers have left the list.
+/// Programs size a list of peers by its count, and hidden peers have left the list.
 fn count_visible_peers(answers: &mut Answers) {
-    let Some(Ok(peers)) = answers.get(&P2P_DEVICES_AMD) else { return };
-    let visible = (peers.len() / size_of::<usize>()) as u32;
-    if let Some(Ok(count)) = answers.get_mut(&NUM_P2P_DEVICES_AMD) {
-        *count = visible.to_ne_bytes().into();
+    for (count, list) in PEER_LISTS {
+        let Some(Ok(peers)) = answers.get(&list) else { continue };
+        let visible = (peers.len() / size_of::<usize>()) as u32;
+        if let Some(Ok(count)) = answers.get_mut(&count) {
+            *count = visible.to_ne_bytes().into();
+        }
     }
 }
 
@@ -197,7 +201,7 @@ mod tests {
                     [theirs(&[1 << 22], Width::U32), name.clone()].concat(),
                     [&(1_u32 << 22).to_ne_bytes(), &name[..]].concat(),
                 ),
-                (P2P_DEVICES_AMD, theirs(&[0x1_0001], Width::Pointer), sizes(&[0x1_0001])),
+                (0x4089, theirs(&[0x1_0001], Width::Pointer), sizes(&[0x1_0001])),
             ];
             for (id, recorded, expected) in cases {
                 assert_eq!(served(layout, id, &recorded), expected, "{id:#x} from {layout:?}");
