@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use crate::catalog::{Object, property};
 use crate::error::Query;
 use crate::machine::Discovery;
-use crate::opencl::{Api, Handle, Live, LivePlatform, list, loader};
+use crate::opencl::{Live, LivePlatform, loader};
 use crate::problem::{Problem, ProblemKind, Severity};
-use crate::record::{DeviceRecord, Origin, PlatformRecord, Record};
+use crate::record::{Answer, DeviceRecord, Origin, PlatformRecord, Record};
 use crate::value::Layout;
 
 /// Finds every platform and device, through the system's OpenCL loader.
 ///
 /// It never fails. With no loader, no driver or a driver that returns errors, the result lists
 /// what works, and its [`problems`](Discovery::problems) say what does not.
+///
+/// The drivers run in this process, and one that crashes takes it along, unless `main` has called
+/// `clscout::isolate::init` (feature `isolate`).
 ///
 /// ```
 /// let found = clscout::discover();
@@ -38,6 +41,8 @@ pub fn discover() -> Discovery {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) loader: Option<PathBuf>,
+    #[cfg(feature = "isolate")]
+    pub(crate) waiting: crate::isolate::Waiting,
 }
 
 impl Options {
@@ -56,79 +61,84 @@ impl Options {
 
     /// Finds every platform and device; see [`discover`].
     pub fn discover(&self) -> Discovery {
+        #[cfg(feature = "isolate")]
+        if crate::isolate::is_on() {
+            return self.survey().found;
+        }
         self.discover_in_process()
     }
 
     pub(crate) fn discover_in_process(&self) -> Discovery {
         let mut record = Record::new(Origin::Host);
-        let live = match loader::load(self.loader.as_deref()) {
-            Ok(loader) => {
-                record.loader = Some(loader.name.to_string_lossy().into_owned());
-                enumerate(&loader.api, &mut record.problems)
-            }
+        let loader = match loader::load(self.loader.as_deref()) {
+            Ok(loader) => loader,
             Err(problem) => {
                 record.problems.push(problem);
-                Live::default()
+                return Discovery::from_live(record, Live::default());
             }
         };
-        record.platforms = outline(&live);
+        let (live, error) = Live::list(&loader.api, &mut || {});
+        record.loader = Some(loader.path.to_string_lossy().into_owned());
+        record.platforms = live.platforms.iter().map(outline).collect();
+        #[cfg(feature = "isolate")]
+        {
+            let registered = crate::install::registrations(Some(&loader.path));
+            let drivers = crate::opencl::owner::drivers(&live, &registered);
+            record.platforms.iter_mut().zip(drivers).for_each(|(one, driver)| one.driver = driver);
+        }
+        let errors: Vec<_> = live.platforms.iter().map(|one| one.error.as_deref()).collect();
+        let ask = |position: usize, id| Some(live.platforms[position].ask(id));
+        record.problems = explain_gaps(&record.platforms, &errors, error.as_deref(), ask);
         Discovery::from_live(record, live)
     }
 }
 
-/// Lists what `api` has. A platform whose devices cannot be listed keeps its place, empty.
-#[allow(unsafe_code)]
-fn enumerate(api: &'static Api, problems: &mut Vec<Problem>) -> Live {
-    let error = |kind, message| Problem::new(kind, Severity::Error, message);
-    let listed = list::platforms(api);
-    let mut platforms = Vec::new();
-    for &handle in listed.iter().flatten() {
-        let mut platform = LivePlatform { api, handle, devices: Vec::new() };
-        // SAFETY: `api` has just listed this platform.
-        match unsafe { list::devices(api, handle) } {
-            Ok(devices) => platform.devices = devices,
-            Err(cause) => {
-                let (index, name) = (platforms.len(), name(&platform));
-                let message = format!("platform {index} ({name}) cannot list its devices: {cause}");
-                problems.push(error(ProblemKind::DriverError, message));
-            }
-        }
-        platforms.push(platform);
+/// Says why platforms or devices are missing. `errors` has, for each platform, the error of listing
+/// its devices, and `error` that of listing the platforms. `ask` asks the platform at a position.
+pub(crate) fn explain_gaps(
+    platforms: &[PlatformRecord],
+    errors: &[Option<&str>],
+    error: Option<&str>,
+    ask: impl Fn(usize, u32) -> Option<Answer>,
+) -> Vec<Problem> {
+    let problem = |kind, message| Problem::new(kind, Severity::Error, message);
+    let name = |position| {
+        let id = property::platform::NAME.property().id();
+        let name = ask(position, id)?.decode(Query::new(Object::Platform, id), Layout::HOST);
+        Some(name.ok()?.to_string())
+    };
+    let name = |position| name(position).unwrap_or_else(|| "unnamed".to_owned());
+
+    let mut problems = Vec::new();
+    for (position, (platform, error)) in platforms.iter().zip(errors).enumerate() {
+        let Some(cause) = error else { continue };
+        let (index, name) = (platform.index, name(position));
+        let message = format!("platform {index} ({name}) cannot list its devices: {cause}");
+        let driver = platform.driver.as_ref().map(|driver| driver.name().to_owned());
+        problems.push(Problem { driver, ..problem(ProblemKind::DriverError, message) });
     }
     if platforms.is_empty() {
-        tracing::debug!("no platform is listed; trying the NULL platform");
-        // SAFETY: the specification allows a null platform.
-        let devices = unsafe { list::devices(api, Handle::NULL) }.unwrap_or_default();
-        if !devices.is_empty() {
-            platforms.push(LivePlatform { api, handle: Handle::NULL, devices });
-        }
-    }
-    if platforms.is_empty() {
-        problems.push(match listed {
-            Ok(_) => error(ProblemKind::NoDrivers, "the OpenCL loader found no driver".to_owned()),
-            Err(cause) => {
-                error(ProblemKind::DriverError, format!("no platform is listed: {cause}"))
+        problems.push(match error {
+            None => problem(ProblemKind::NoDrivers, "the OpenCL loader found no driver".to_owned()),
+            Some(cause) => {
+                problem(ProblemKind::DriverError, format!("no platform is listed: {cause}"))
             }
         });
     } else if problems.is_empty() && platforms.iter().all(|platform| platform.devices.is_empty()) {
-        let names = platforms.iter().map(name).collect::<Vec<_>>().join(", ");
-        problems.push(error(ProblemKind::NoDevices, format!("no platform has a device ({names})")));
+        let names = (0..platforms.len()).map(name).collect::<Vec<_>>().join(", ");
+        let message = format!("no platform has a device ({names})");
+        problems.push(problem(ProblemKind::NoDevices, message));
     }
-    Live { platforms }
+    problems
 }
 
-fn name(platform: &LivePlatform) -> String {
-    let id = property::platform::NAME.property().id();
-    let name = platform.ask(id).decode(Query::new(Object::Platform, id), Layout::HOST);
-    name.map_or_else(|_| "unnamed".to_owned(), |name| name.to_string())
+/// The shape of a live platform, with no answers: those are asked when they are wanted.
+pub(crate) fn outline(platform: &LivePlatform) -> PlatformRecord {
+    PlatformRecord { index: platform.index, ..blank_platform(platform.devices.len()) }
 }
 
-/// The shape of a live machine, with no answers: those are asked when they are wanted.
-pub(crate) fn outline(live: &Live) -> Vec<PlatformRecord> {
-    let platform = |(index, platform): (usize, &LivePlatform)| {
-        let device = |index| DeviceRecord { index, ..DeviceRecord::default() };
-        let devices = (0..platform.devices.len()).map(device).collect();
-        PlatformRecord { index, devices, ..PlatformRecord::default() }
-    };
-    live.platforms.iter().enumerate().map(platform).collect()
+/// A platform with this many devices, of which nothing is known.
+pub(crate) fn blank_platform(devices: usize) -> PlatformRecord {
+    let device = |index| DeviceRecord { index, ..DeviceRecord::default() };
+    PlatformRecord { devices: (0..devices).map(device).collect(), ..PlatformRecord::default() }
 }

@@ -16,7 +16,8 @@ const QUEUE_DEVICE: u32 = 0x1091;
 impl Device {
     /// The `cl_device_id`, if the device was found in this process.
     ///
-    /// It belongs to the system's loader, so other OpenCL crates can use it as their own.
+    /// Other OpenCL crates can use it as their own. A device that a worker found has none, but the
+    /// device of the context that [`open`](Self::open) makes from it does.
     pub fn raw(&self) -> Option<RawHandle> {
         Some(self.live()?.handle.0)
     }
@@ -61,16 +62,20 @@ impl Device {
         Some(self.part.as_ref().map_or(listed, |part| LiveDevice { handle: part.handle, ..listed }))
     }
 
-    /// This device with a raw handle, ready to be opened.
+    /// This device with a raw handle, ready to be opened. For one that a worker found, its driver
+    /// is loaded into this process, and no other.
     pub(crate) fn attach(&self) -> Result<(Self, LiveDevice)> {
-        match (self.live(), self.source()) {
-            (Some(live), _) => Ok((self.clone(), live)),
-            (None, source) => {
-                let source = source.unwrap_or("a worker");
-                let reason = format!("device {} is only a record, from {source}", self.index());
-                Err(Error::Unreachable { reason })
-            }
-        }
+        let device = match self.live() {
+            #[cfg(feature = "isolate")]
+            None if self.source().is_none() => crate::isolate::attach(self)?,
+            _ => self.clone(),
+        };
+        let live = device.live().ok_or_else(|| {
+            let source = self.source().unwrap_or("a worker");
+            let reason = format!("device {} is only a record, from {source}", self.index());
+            Error::Unreachable { reason }
+        })?;
+        Ok((device, live))
     }
 
     /// Puts the handles in the answer of one of this device's objects into portable form.

@@ -15,7 +15,7 @@ static LISTING: Mutex<()> = Mutex::new(());
 
 /// Why there is no list.
 #[derive(Debug)]
-pub(crate) enum ListError {
+pub(super) enum ListError {
     Failed(Error),
     TooMany { call: &'static str, count: u32, limit: usize },
 }
@@ -37,9 +37,15 @@ impl fmt::Display for ListError {
     }
 }
 
-/// The platforms of a loader or a driver, in its order.
-pub(crate) fn platforms(api: &Api) -> Result<Vec<Handle>, ListError> {
-    let call = api.clGetPlatformIDs()?;
+/// `clGetPlatformIDs`, or a driver's `clIcdGetPlatformIDsKHR`.
+pub(super) type PlatformIds = unsafe extern "system" fn(u32, *mut RawHandle, *mut u32) -> i32;
+
+/// The platforms of a loader, in its order.
+pub(super) fn platforms(api: &Api) -> Result<Vec<Handle>, ListError> {
+    platforms_by(api.clGetPlatformIDs()?)
+}
+
+pub(super) fn platforms_by(call: PlatformIds) -> Result<Vec<Handle>, ListError> {
     handles("clGetPlatformIDs", Code::PLATFORM_NOT_FOUND_KHR, MAX_PLATFORMS, |room, list, count| {
         // SAFETY: `handles` passes room for `room` handles, or null and zero.
         unsafe { call(room, list, count) }
@@ -51,7 +57,7 @@ pub(crate) fn platforms(api: &Api) -> Result<Vec<Handle>, ListError> {
 /// # Safety
 ///
 /// `platform` is null or one of the platforms of `api`.
-pub(crate) unsafe fn devices(api: &Api, platform: Handle) -> Result<Vec<Handle>, ListError> {
+pub(super) unsafe fn devices(api: &Api, platform: Handle) -> Result<Vec<Handle>, ListError> {
     let call = api.clGetDeviceIDs()?;
     let of_type = |device_type| {
         handles("clGetDeviceIDs", Code::DEVICE_NOT_FOUND, MAX_DEVICES, |room, list, count| {
@@ -67,6 +73,25 @@ pub(crate) unsafe fn devices(api: &Api, platform: Handle) -> Result<Vec<Handle>,
         }
     }
     Ok(devices)
+}
+
+/// The numbers of GPUs, CPUs and devices, as ocl-icd counts them to sort its platforms.
+///
+/// # Safety
+///
+/// As for [`devices`].
+#[cfg(feature = "isolate")]
+pub(super) unsafe fn counts(api: &Api, platform: Handle) -> [u32; 3] {
+    const TYPE_CPU: u64 = 1 << 1;
+    const TYPE_GPU: u64 = 1 << 2;
+    [TYPE_GPU, TYPE_CPU, TYPE_ALL].map(|device_type| {
+        let mut count = 0;
+        if let Ok(call) = api.clGetDeviceIDs() {
+            // SAFETY: the caller vouches for the platform. Like ocl-icd, we ignore the status.
+            unsafe { call(platform.0, device_type, 0, ptr::null_mut(), &mut count) };
+        }
+        count
+    })
 }
 
 /// Counts, then fills. `none` is the code by which `call` says that the list is empty.

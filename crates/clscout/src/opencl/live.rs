@@ -1,8 +1,10 @@
 //! The platforms and devices that this process holds handles to, and their raw answers.
 
-use super::{Api, Handle, RawHandle, foreign, query};
+use std::collections::HashMap;
+
+use super::{Api, Handle, RawHandle, foreign, list, query};
 use crate::catalog::{Kind, Object};
-use crate::error::{Code, Error, Query, Result};
+use crate::error::{Code, Error, Query, Result, Silence};
 use crate::record::{Answer, MAX_DEVICES};
 use crate::value::{UNLISTED_HANDLE, device_handle, platform_handle};
 
@@ -21,12 +23,19 @@ pub(crate) struct Live {
 }
 
 /// A platform and its devices. Whoever builds one vouches that `api` listed these handles.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LivePlatform {
     pub api: &'static Api,
     /// Null where an implementation lists no platform and serves the default one.
     pub handle: Handle,
+    /// The loader's number for it.
+    pub index: usize,
     pub devices: Vec<Handle>,
+    /// Why it has no devices, if listing them failed.
+    pub error: Option<String>,
+    /// The queries of this platform and its devices that a worker did not survive. They are
+    /// never asked here.
+    pub withheld: HashMap<(Handle, u32), Silence>,
 }
 
 /// What it takes to call OpenCL on one device.
@@ -37,13 +46,43 @@ pub(crate) struct LiveDevice {
     pub handle: Handle,
 }
 
+/// `platform` is null or one that `api` serves.
+pub(super) fn ask_platform(api: &Api, platform: Handle, id: u32) -> Answer {
+    let Ok(call) = api.clGetPlatformInfo() else {
+        return Answer::Failed(Code::INVALID_OPERATION);
+    };
+    // SAFETY: the handle belongs to this table, and `fetch` passes valid pointers.
+    query::fetch(|room, value, size| unsafe { call(platform.0, id, room, value, size) })
+}
+
 impl LivePlatform {
+    /// A platform whose devices are yet to be listed.
+    pub(super) fn new(api: &'static Api, handle: Handle, index: usize) -> Self {
+        Self { api, handle, index, devices: Vec::new(), error: None, withheld: HashMap::new() }
+    }
+
+    /// Lists the devices. If that fails, the platform stays empty and keeps the error.
+    pub(crate) fn list_devices(&mut self) {
+        // SAFETY: the handle belongs to this table.
+        match unsafe { list::devices(self.api, self.handle) } {
+            Ok(devices) => self.devices = devices,
+            Err(cause) => self.error = Some(cause.to_string()),
+        }
+    }
+
+    /// What ocl-icd sorts platforms by, largest first.
+    #[cfg(feature = "isolate")]
+    pub(crate) fn weight(&self) -> [u32; 3] {
+        // SAFETY: the handle belongs to this table.
+        unsafe { list::counts(self.api, self.handle) }
+    }
+
     pub(crate) fn ask(&self, id: u32) -> Answer {
-        let Ok(call) = self.api.clGetPlatformInfo() else {
-            return Answer::Failed(Code::INVALID_OPERATION);
-        };
-        // SAFETY: the handle belongs to this table, and `fetch` passes valid pointers.
-        query::fetch(|room, value, size| unsafe { call(self.handle.0, id, room, value, size) })
+        self.withholds(self.handle, id).unwrap_or_else(|| ask_platform(self.api, self.handle, id))
+    }
+
+    fn withholds(&self, object: Handle, id: u32) -> Option<Answer> {
+        self.withheld.get(&(object, id)).copied().map(Answer::Silent)
     }
 
     pub(crate) fn device(&self, position: usize) -> Option<LiveDevice> {
@@ -86,9 +125,34 @@ impl LiveDevice {
 }
 
 impl Live {
+    /// Lists what a loader has, and says why it lists no platform if that is an error.
+    /// `before_devices` is called before the devices of each platform are listed.
+    pub(crate) fn list(
+        api: &'static Api,
+        before_devices: &mut dyn FnMut(),
+    ) -> (Self, Option<String>) {
+        let (handles, error) = match list::platforms(api) {
+            Ok(handles) => (handles, None),
+            Err(cause) => (Vec::new(), Some(cause.to_string())),
+        };
+        let mut list = |(index, handle)| {
+            let mut platform = LivePlatform::new(api, handle, index);
+            before_devices();
+            platform.list_devices();
+            platform
+        };
+        let mut platforms: Vec<_> = handles.into_iter().enumerate().map(&mut list).collect();
+        if platforms.is_empty() {
+            tracing::debug!("no platform is listed; trying the NULL platform");
+            platforms.extend(Some(list((0, Handle::NULL))).filter(|null| !null.devices.is_empty()));
+        }
+        (Self { platforms }, error)
+    }
+
     /// A device's answer, with handles and string pointers in portable form.
     pub(crate) fn ask_device(&self, device: LiveDevice, id: u32) -> Answer {
-        self.portable(Query::new(Object::Device, id), device.ask(id))
+        let withheld = self.platforms.iter().find_map(|one| one.withholds(device.handle, id));
+        withheld.unwrap_or_else(|| self.portable(Query::new(Object::Device, id), device.ask(id)))
     }
 
     /// Replaces what only means something in this process.
@@ -98,11 +162,12 @@ impl Live {
         };
         match property.kind() {
             Kind::Platform => replace_handles(bytes, |handle| {
-                let position = |wanted| self.platforms.iter().position(|p| p.handle == wanted);
-                position(handle).or_else(|| position(Handle::NULL)).map(platform_handle)
+                let find = |wanted| self.platforms.iter().find(|p| p.handle == wanted);
+                Some(platform_handle(find(handle).or_else(|| find(Handle::NULL))?.index))
             }),
             Kind::Device | Kind::Devices => replace_handles(bytes, |handle| {
-                self.position(handle).map(|(platform, device)| device_handle(platform, device))
+                let (platform, device) = self.position(handle)?;
+                Some(device_handle(self.platforms[platform].index, device))
             }),
             // SAFETY: the specification makes this answer an array of C strings.
             Kind::CStrings => unsafe { foreign::copy_strings(bytes) },

@@ -35,7 +35,9 @@ const INSTALL: &str = if cfg!(windows) {
 #[derive(Debug)]
 pub(crate) struct Loader {
     /// The name or path that it was loaded by.
-    pub name: OsString,
+    name: OsString,
+    /// The file that was loaded, where the system tells; else the name.
+    pub path: PathBuf,
     pub api: Api,
     _library: Library,
 }
@@ -72,14 +74,57 @@ fn open(name: &OsStr) -> Result<&'static Loader, String> {
     let library = open_library(name)?;
     // SAFETY: a library that exports OpenCL's names implements them, and this one stays loaded.
     let api = unsafe { Api::resolve(|name, _| symbol(&library, name.to_bytes_with_nul())) };
-    if api.clGetPlatformIDs().is_err() {
+    let Ok(entry_point) = api.clGetPlatformIDs() else {
         // It may be a driver, whose threads would not survive being unloaded.
         std::mem::forget(library);
         return Err("it has no clGetPlatformIDs".to_owned());
-    }
-    let loader = Box::leak(Box::new(Loader { name: name.to_owned(), api, _library: library }));
+    };
+    let path = file_of(entry_point as *const c_void).unwrap_or_else(|| name.into());
+    let loader =
+        &*Box::leak(Box::new(Loader { name: name.to_owned(), path, api, _library: library }));
     loaded.push(loader);
     Ok(loader)
+}
+
+/// The file of the loaded library that holds `address`.
+#[cfg(unix)]
+fn file_of(address: *const c_void) -> Option<PathBuf> {
+    use std::ffi::{CStr, c_int};
+    use std::os::unix::ffi::OsStrExt as _;
+
+    // Declared here so that the default features need no `libc`. `Dl_info` is four pointers, and
+    // the first is the file's name.
+    unsafe extern "C" {
+        fn dladdr(address: *const c_void, info: *mut [*const c_void; 4]) -> c_int;
+    }
+    let mut info = [ptr::null(); 4];
+    // SAFETY: the address is only compared, and the name lives as long as its library.
+    let name = unsafe {
+        (dladdr(address, &mut info) != 0 && !info[0].is_null())
+            .then(|| CStr::from_ptr(info[0].cast()))
+    };
+    std::path::absolute(OsStr::from_bytes(name?.to_bytes())).ok()
+}
+
+/// The file of the loaded library that holds `address`.
+#[cfg(windows)]
+fn file_of(address: *const c_void) -> Option<PathBuf> {
+    use std::os::windows::ffi::OsStringExt as _;
+
+    const FROM_ADDRESS_WITHOUT_REFERENCE: u32 = 4 | 2;
+    // Declared here so that the default features need no `windows-sys`.
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut *mut c_void) -> i32;
+        fn GetModuleFileNameW(module: *mut c_void, name: *mut u16, room: u32) -> u32;
+    }
+    let (mut module, mut name) = (ptr::null_mut(), vec![0; 1 << 15]);
+    // SAFETY: the address is only compared, and the buffer has the room that is stated.
+    let length = unsafe {
+        (GetModuleHandleExW(FROM_ADDRESS_WITHOUT_REFERENCE, address, &mut module) != 0)
+            .then(|| GetModuleFileNameW(module, name.as_mut_ptr(), name.len() as u32))
+    };
+    Some(OsString::from_wide(name.get(..length.filter(|length| *length > 0)? as usize)?).into())
 }
 
 /// Loads a loader or a driver, or gives the dynamic linker's reason.

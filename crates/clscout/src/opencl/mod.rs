@@ -4,10 +4,16 @@
 
 mod api;
 mod foreign;
-pub(crate) mod list;
+#[cfg(feature = "isolate")]
+pub(crate) mod icd;
+mod list;
 mod live;
 pub(crate) mod loader;
+#[cfg(feature = "isolate")]
+pub(crate) mod owner;
 pub(crate) mod query;
+#[cfg(feature = "isolate")]
+mod slots;
 
 use std::ffi::c_void;
 

@@ -1,0 +1,96 @@
+//! Hands work on a device to a worker, so that a crash or a hang fails that device only.
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+
+use super::target::Target;
+use super::wire::{Message, Step, Task};
+use super::worker::{Limits, Listener};
+use crate::discover::Options;
+use crate::job::Job;
+use crate::machine::Device;
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::record::Driver;
+
+/// Drivers write their caches at exit. Discovery has reported those that fail there.
+const TIME_TO_UNLOAD: Duration = Duration::from_millis(500);
+
+struct Attendant<'a> {
+    subject: String,
+    on_progress: &'a mut dyn FnMut(&str),
+    output: Option<Result<String, String>>,
+}
+
+impl Listener for Attendant<'_> {
+    fn receive(&mut self, _: Step, message: Message) {
+        match message {
+            Message::Progress(progress) => (self.on_progress)(&progress),
+            Message::Output(output) => self.output = Some(output),
+            _ => {}
+        }
+    }
+
+    fn subject(&self) -> String {
+        self.subject.clone()
+    }
+}
+
+impl Options {
+    /// Runs `job` on `device`, in a worker of its own where isolation is on. The problem says how
+    /// the driver failed. Threads may call this side by side.
+    ///
+    /// The job may stay silent for the timeout that was set, else for 600 s.
+    pub(crate) fn run_job<J: Job>(
+        &self,
+        device: &Device,
+        job: J,
+        on_progress: &mut dyn FnMut(J::Progress),
+    ) -> Result<J::Output, Problem> {
+        let driver = device.platform().driver();
+        let subject = format!("the driver of device {} ({})", device.index(), name(device));
+        if !super::is_on() || device.source().is_some() {
+            let (live, _) = device.attach().map_err(|error| unusable(error, driver))?;
+            return Ok(job.run(&live, on_progress));
+        }
+        let job = serde_json::to_string(&job).map_err(|error| unusable(error, driver))?;
+        let task = Task::Job { name: J::NAME.to_owned(), job, target: Target::of(device).into() };
+        self.attend(task, subject, driver, &mut |progress| {
+            // Progress is a sign of life even where it cannot be read.
+            if let Ok(progress) = serde_json::from_str(progress) {
+                on_progress(progress);
+            }
+        })
+    }
+
+    fn attend<T: DeserializeOwned>(
+        &self,
+        task: Task,
+        subject: String,
+        driver: Option<&Driver>,
+        on_progress: &mut dyn FnMut(&str),
+    ) -> Result<T, Problem> {
+        let mut attendant = Attendant { subject, on_progress, output: None };
+        let limits = Limits::new(self);
+        let limits = Limits { unload: limits.unload.min(TIME_TO_UNLOAD), ..limits };
+        let fault = limits.run(task, &mut attendant).fault;
+        let output = match (attendant.output, fault) {
+            (Some(output), _) => output,
+            (None, Some(fault)) => {
+                return Err(fault.problem(&attendant.subject, driver, Severity::Error));
+            }
+            (None, None) => Err("the worker gave no result".to_owned()),
+        };
+        let output = output.and_then(|json| serde_json::from_str(&json).map_err(|e| e.to_string()));
+        output.map_err(|cause| unusable(format!("{} failed: {cause}", attendant.subject), driver))
+    }
+}
+
+fn name(device: &Device) -> String {
+    device.name().unwrap_or_else(|| "unnamed".to_owned())
+}
+
+fn unusable(cause: impl ToString, driver: Option<&Driver>) -> Problem {
+    let problem = Problem::new(ProblemKind::DriverError, Severity::Error, cause.to_string());
+    Problem { driver: driver.map(|driver| driver.name().to_owned()), ..problem }
+}

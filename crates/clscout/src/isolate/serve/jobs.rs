@@ -1,0 +1,37 @@
+//! Runs a job in the runner. A new kind of job is one new line in [`Runner::job`].
+
+use super::Runner;
+use crate::isolate::target::Target;
+use crate::isolate::wire::{Message, Route, Step};
+use crate::job::Job;
+
+impl Runner<'_> {
+    pub(super) fn job(&mut self, name: &str, job: &str, target: &Target) {
+        let output = match name {
+            crate::compute::BuildJob::NAME => self.run::<crate::compute::BuildJob>(job, target),
+            #[cfg(feature = "bench")]
+            crate::bench::BenchJob::NAME => self.run::<crate::bench::BenchJob>(job, target),
+            #[cfg(feature = "clinfo")]
+            crate::clinfo::ClinfoJob::NAME => self.run::<crate::clinfo::ClinfoJob>(job, target),
+            #[cfg(feature = "snapshot")]
+            crate::deep::DeepJob::NAME => self.run::<crate::deep::DeepJob>(job, target),
+            #[cfg(feature = "doctor")]
+            crate::doctor::TrialJob::NAME => self.run::<crate::doctor::TrialJob>(job, target),
+            _ => Err(format!("there is no job called {name}")),
+        };
+        self.send(&Message::Output(output));
+    }
+
+    fn run<J: Job>(&mut self, job: &str, target: &Target) -> Result<String, String> {
+        let job: J = serde_json::from_str(job).map_err(|error| error.to_string())?;
+        let route = target.driver.clone().map_or(Route::All, Route::Only);
+        let opened = self.open(&route).ok_or("it no longer loads")?;
+        self.step(Step::Find);
+        let device = target.find(opened.live.platforms).ok_or("it no longer lists the device")?;
+        self.step(Step::Job);
+        let output = job.run(&device, &mut |progress| {
+            self.send(&Message::Progress(serde_json::to_string(&progress).unwrap_or_default()));
+        });
+        serde_json::to_string(&output).map_err(|error| error.to_string())
+    }
+}
