@@ -9,3 +9,4 @@ mod doctor;
 mod isolate;
 mod run;
 mod snapshot;
+mod frame;

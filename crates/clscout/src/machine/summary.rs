@@ -137,5 +137,5 @@ fn bytes(size: &(impl Into<u64> + Copy)) -> String {
 }
 
 fn extent(sizes: &impl AsRef<[usize]>) -> String {
-    sizes.as_ref().iter().map(usize::to_string).collect::<Vec<_>>().join(" × ")
+    sizes.as_ref().iter().map(usize::to_string).collect::<Vec<_>>().join(" x ")
 }

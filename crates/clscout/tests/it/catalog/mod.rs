@@ -1,5 +1,11 @@
 //! The shape of the catalogue, and finding things in it.
 
+mod answers;
+mod bindings;
+mod docs;
+mod recording;
+mod registry;
+
 use std::collections::HashSet;
 
 use clscout::{Object, Property, Unit, Version, property};

@@ -30,7 +30,7 @@ any letter case, and device names also without `CL_DEVICE_`. In Rust each has a 
 | Any other size than the type allows | An error for that property alone |
 
 This page is generated: add a row under `crates/clscout/src/catalog/rows/`, then run
-`CLSCOUT_BLESS=1 cargo test -p clscout catalog_docs`.
+`CLSCOUT_BLESS=1 cargo test -p clscout catalog::docs`.
 ";
 
 fn page() -> String {

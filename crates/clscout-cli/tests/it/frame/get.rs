@@ -1,0 +1,41 @@
+//! `clscout get`
+
+use serde_json::json;
+
+use super::workstation;
+use crate::binary::clscout;
+
+#[test]
+fn values_are_separated_by_tabs_with_a_dash_for_none() {
+    let arguments = ["get", "index", "Board_Name", "-d", "1:0 or cpu", "cl_device_global_mem_size"];
+    let ran = clscout(&workstation(), &arguments).exits(0);
+    assert_eq!(ran.stdout, "1:0\tAMD Radeon RX 6800\t17179869184\n2:1\t-\t17179869184\n");
+}
+
+#[test]
+fn json_is_keyed_by_the_names_as_typed() {
+    let expected = json!({
+        "TYPE": "gpu",
+        "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_GPU"],
+        "platform": "NVIDIA CUDA",
+        "CL_DEVICE_PLATFORM": "0",
+        "CL_PLATFORM_PROFILE": "FULL_PROFILE",
+        "available": true,
+        "numeric_version": "3.0",
+        "max_work_item_sizes": [1024, 1024, 64],
+        "built_in_kernels": [],
+        "global_mem_cache_type": "CL_READ_WRITE_CACHE",
+        "board_name_amd": null,
+    });
+    let mut arguments = vec!["get", "--json", "-d", "0:0"];
+    arguments.extend(expected.as_object().unwrap().keys().map(String::as_str));
+    let document = clscout(&workstation(), &arguments).exits(0).json();
+    assert_eq!(document, json!({"devices": [expected], "problems": []}));
+}
+
+#[test]
+fn an_unknown_name_is_status_2_with_the_nearest_and_loads_no_driver() {
+    let machine = workstation();
+    let ran = clscout(&machine, &["get", "name", "max_compute_unit"]).exits(2).says("`max_compute_units`");
+    assert_eq!((ran.stdout.as_str(), machine.loads("amd")), ("", 0));
+}
