@@ -10,7 +10,11 @@ use clscout::text::escape;
 use crate::commands::Command;
 
 const AFTER_HELP: &str = "\
-With no command, clscout lists the devices. Options may come before or after the command.
+Most commands also take, before or after their name:
+  -d SELECTOR        only the devices that match, such as 0:1 or 'gpu and fp64'
+  --from PATH        a snapshot or a clinfo report instead of this machine
+  --json             one JSON document on stdout
+  --timeout SECONDS  how long a driver may stay silent
 
 Exit status: 0 done; 1 the answer is no (no device, no match, a failed build, a difference, an \
 error found by doctor); 2 bad usage, bad input, or output that could not be written.";
@@ -19,10 +23,9 @@ error found by doctor); 2 bad usage, bad input, or output that could not be writ
 #[derive(Debug, Parser)]
 #[command(name = "clscout", bin_name = "clscout", version, max_term_width = 100)]
 #[command(after_help = AFTER_HELP, override_usage = "clscout [COMMAND] [OPTIONS]")]
-#[command(args_override_self = true)]
 pub struct Cli {
     /// Log each step to stderr
-    #[arg(short, long, global = true, display_order = 900)]
+    #[arg(short, long, global = true, overrides_with = "verbose", display_order = 900)]
     pub verbose: bool,
 
     #[command(subcommand)]

@@ -92,7 +92,13 @@ impl Selector {
     ///
     /// A device that is not available takes part only where the selector names it.
     pub fn rank(&self, found: &Discovery) -> Selection {
-        Selection::new(self.clone(), found.clone())
+        self.rank_where(found, |_| true)
+    }
+
+    /// Like [`rank`](Self::rank), among the devices that `wanted` accepts. Where it refuses all
+    /// that match one alternative, the next is tried.
+    pub fn rank_where(&self, found: &Discovery, wanted: impl FnMut(&Device) -> bool) -> Selection {
+        Selection::new(self.clone(), found.clone(), wanted)
     }
 
     /// Whether the selector means something else once the devices are renumbered.
@@ -181,6 +187,6 @@ impl Discovery {
     ///
     /// [`Error::NoMatch`] if it accepts none.
     pub fn select_where(&self, wanted: impl FnMut(&Device) -> bool) -> Result<Device> {
-        Selector::any().rank(self).filter(wanted).into_best()
+        Selector::any().rank_where(self, wanted).into_best()
     }
 }

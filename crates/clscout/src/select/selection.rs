@@ -43,19 +43,25 @@ struct Measured {
 }
 
 impl Selection {
-    pub(super) fn new(selector: Selector, found: Discovery) -> Self {
+    pub(super) fn new(
+        selector: Selector,
+        found: Discovery,
+        mut wanted: impl FnMut(&Device) -> bool,
+    ) -> Self {
         let (mut devices, mut dropped, mut tried) = (Vec::new(), HashMap::new(), 0);
         for alternative in selector.alternatives.iter() {
             tried += 1;
             let named = alternative.names_devices();
             for device in found.devices().filter(|device| alternative.matches(device)) {
-                if named || device.get(property::AVAILABLE).unwrap_or(true) {
-                    dropped.remove(&device.index());
-                    devices.push(device);
+                let reason = if !wanted(&device) {
+                    Reason::new(ReasonKind::Filtered, "does not pass the filter")
+                } else if !named && !device.get(property::AVAILABLE).unwrap_or(true) {
+                    Reason::new(ReasonKind::Unavailable, "is not available, its driver says")
                 } else {
-                    let text = "is not available, its driver says";
-                    dropped.insert(device.index(), Reason::new(ReasonKind::Unavailable, text));
-                }
+                    devices.push(device);
+                    continue;
+                };
+                dropped.insert(device.index(), reason);
             }
             if !devices.is_empty() {
                 break;
@@ -86,13 +92,6 @@ impl Selection {
             rejected: self.rejected(),
             problems: self.found.problems().to_vec(),
         })
-    }
-
-    /// Keeps the chosen devices that `wanted` accepts.
-    #[must_use]
-    pub fn filter(self, mut wanted: impl FnMut(&Device) -> bool) -> Self {
-        let refused = || Reason::new(ReasonKind::Filtered, "does not pass the program's filter");
-        self.drop_where(|device| (!wanted(device)).then(refused))
     }
 
     /// Keeps each card, and the host's CPU, once: under its best driver.

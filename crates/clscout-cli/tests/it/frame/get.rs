@@ -36,6 +36,8 @@ fn json_is_keyed_by_the_names_as_typed() {
 #[test]
 fn an_unknown_name_is_status_2_with_the_nearest_and_loads_no_driver() {
     let machine = workstation();
-    let ran = clscout(&machine, &["get", "name", "max_compute_unit"]).exits(2).says("`max_compute_units`");
+    let ran = clscout(&machine, &["get", "name", "max_compute_unit"])
+        .exits(2)
+        .says("`max_compute_units`");
     assert_eq!((ran.stdout.as_str(), machine.loads("amd")), ("", 0));
 }

@@ -37,7 +37,9 @@ fn long_wide_and_hostile_names_fit_and_stay_text() {
         assert!(ran.stdout.lines().all(|line| line.width() <= most), "{}", ran.stdout);
         assert!(ran.stdout.contains(r"0:2    a\x1b[2J\nb\tc"), "{}", ran.stdout);
     }
-    for arguments in [&["show"][..], &["get", "name"], &["select", "--explain"], &["-v", "-d", "cpu"]] {
+    for arguments in
+        [&["show"][..], &["get", "name"], &["select", "--explain"], &["-v", "-d", "cpu"]]
+    {
         let ran = clscout(&machine, arguments);
         assert!(!(ran.stdout + &ran.stderr).contains('\x1b'), "{arguments:?}");
     }
@@ -71,15 +73,20 @@ fn no_device_is_status_1_with_a_reason_and_valid_json() {
     let machine = Machine::empty();
     assert_eq!(clscout(&machine, &[]).exits(1).says("clscout doctor").stdout, "");
     let document = clscout(&machine, &["--json"]).exits(1).json();
-    assert_eq!((&document["devices"], &document["problems"][0]["kind"]), (&json!([]), &json!("no-drivers")));
+    assert_eq!(
+        (&document["devices"], &document["problems"][0]["kind"]),
+        (&json!([]), &json!("no-drivers"))
+    );
     let no_loader = Ran::of(command(&machine, &["--json"]).env("CLSCOUT_LOADER", "/no/such.so"));
     assert_eq!(no_loader.exits(1).says("/no/such.so").json()["problems"][0]["kind"], "no-loader");
 }
 
 #[test]
 fn a_failing_driver_beside_a_device_is_a_warning() {
-    let bad = Driver::with_devices("bad", [Device::gpu("Lost")]).fault(Stage::DeviceList, Fault::Fail(-5));
-    let machine = Machine::builder().drivers([bad, Driver::with_devices("good", [Device::gpu("Kept")])]);
+    let bad = Driver::with_devices("bad", [Device::gpu("Lost")])
+        .fault(Stage::DeviceList, Fault::Fail(-5));
+    let machine =
+        Machine::builder().drivers([bad, Driver::with_devices("good", [Device::gpu("Kept")])]);
     let ran = clscout(&machine.build(), &[]).exits(0).says("warning:").says("CL_OUT_OF_RESOURCES");
     assert!(ran.stdout.contains("Kept"));
 }
@@ -88,7 +95,8 @@ fn a_failing_driver_beside_a_device_is_a_warning() {
 fn describing_a_device_never_opens_it() {
     let driver = Driver::with_devices("test", [Device::gpu("GPU")]).log_calls();
     let machine = Machine::with(driver);
-    for arguments in [&["list"][..], &["show"], &["show", "--json"], &["get", "name"], &["select"]] {
+    for arguments in [&["list"][..], &["show"], &["show", "--json"], &["get", "name"], &["select"]]
+    {
         clscout(&machine, arguments).exits(0);
     }
     let stages: Vec<Stage> = machine.calls("test").iter().map(|call| call.stage).collect();
@@ -99,8 +107,10 @@ fn describing_a_device_never_opens_it() {
 fn real_drivers_are_numbered_as_clinfo_numbers_them() {
     let machine = Machine::builder().drivers(Real::debian()).build();
     let theirs = stdout(machine.command("clinfo").args(["--raw", "-l"]));
-    let devices = theirs.lines().filter_map(|line| line.split_once(": ")).filter(|(at, _)| at.contains('.'));
-    let expected: String = devices.map(|(at, name)| format!("{}\t{}\n", at.replace('.', ":"), name.trim())).collect();
+    let devices =
+        theirs.lines().filter_map(|line| line.split_once(": ")).filter(|(at, _)| at.contains('.'));
+    let expected: String =
+        devices.map(|(at, name)| format!("{}\t{}\n", at.replace('.', ":"), name.trim())).collect();
     assert_eq!(expected.lines().count(), 3);
     assert_eq!(clscout(&machine, &["get", "index", "name"]).exits(0).stdout, expected);
 }

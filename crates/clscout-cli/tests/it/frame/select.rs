@@ -24,7 +24,8 @@ fn the_best_index_is_all_that_is_printed() {
 #[test]
 fn the_variable_is_the_selector_of_select_alone() {
     let machine = workstation();
-    let with_cpu = |arguments| Ran::of(command(&machine, arguments).env("CLSCOUT_DEVICE", "cpu")).stdout;
+    let with_cpu =
+        |arguments| Ran::of(command(&machine, arguments).env("CLSCOUT_DEVICE", "cpu")).stdout;
     assert_eq!(with_cpu(&["select"]), "2:1\n");
     assert_eq!(with_cpu(&["select", "gpu"]), "0:0\n");
     assert_eq!(with_cpu(&["get", "index"]).lines().count(), 4);
@@ -69,6 +70,9 @@ error: unknown name `memroy`
 help: did you mean `memory`?
 ";
     for command in ["select", "-d"] {
-        assert_eq!(clscout(&workstation(), &[command, "gpu and memroy > 4G"]).exits(2).stderr, expected);
+        assert_eq!(
+            clscout(&workstation(), &[command, "gpu and memroy > 4G"]).exits(2).stderr,
+            expected
+        );
     }
 }

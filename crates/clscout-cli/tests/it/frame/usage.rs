@@ -12,7 +12,8 @@ use crate::binary::{Ran, clscout, command};
 fn commands() -> Vec<String> {
     let help = clscout(&Machine::empty(), &["--help"]).exits(0).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+    let names =
+        listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
     names.map(str::to_owned).collect()
 }
 
@@ -46,7 +47,8 @@ fn every_help_fits_80_columns() {
     let machine = Machine::empty();
     assert!(commands().len() >= 12);
     for name in commands() {
-        let help = Ran::of(command(&machine, &[&name, "--help"]).env("COLUMNS", "80")).exits(0).stdout;
+        let help =
+            Ran::of(command(&machine, &[&name, "--help"]).env("COLUMNS", "80")).exits(0).stdout;
         assert!(help.contains("Usage:") && help.lines().all(|line| line.len() <= 80), "{help}");
     }
 }
@@ -61,8 +63,14 @@ fn verbose_logs_to_stderr_only() {
 #[test]
 fn a_closed_pipe_is_quiet_and_a_full_disk_is_status_2() {
     let machine = workstation();
-    let outputs: [&[&str]; 6] =
-        [&["list"], &["show"], &["show", "--json"], &["get", "name"], &["completions", "zsh"], &["--help"]];
+    let outputs: [&[&str]; 6] = [
+        &["list"],
+        &["show"],
+        &["show", "--json"],
+        &["get", "name"],
+        &["completions", "zsh"],
+        &["--help"],
+    ];
     for arguments in outputs {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
@@ -76,7 +84,9 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_status_2() {
 fn colour_follows_the_terminal_and_no_color() {
     let machine = workstation();
     let coloured = |variables: &[(&str, &str)]| {
-        Ran::of(command(&machine, &["list"]).envs(variables.iter().copied())).stdout.contains('\x1b')
+        Ran::of(command(&machine, &["list"]).envs(variables.iter().copied()))
+            .stdout
+            .contains('\x1b')
     };
     assert!(!coloured(&[]) && coloured(&[("CLICOLOR_FORCE", "1")]));
     assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
@@ -90,7 +100,7 @@ fn completions_offer_property_names() {
         assert!(script.contains("global_mem_size") && script.contains("CL_DEVICE_NAME"), "{shell}");
         fs::write(machine.root().join(shell), script).unwrap();
     }
-    let complete = "source bash; COMP_WORDS=(clscout get free_m); COMP_CWORD=2; \
+    let complete = "source ./bash; COMP_WORDS=(clscout get free_m); COMP_CWORD=2; \
                     _clscout clscout free_m get; echo ${COMPREPLY[@]}";
     let offered = stdout(Command::new("bash").args(["-c", complete]).current_dir(machine.root()));
     assert_eq!(offered, "free_memory\n");

@@ -196,6 +196,8 @@ pub(crate) static COMMAND_BUFFER_CAPABILITIES: Constants = Constants {
         (1 << 0, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR"),
         (1 << 1, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR"),
         (1 << 2, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR"),
+        // Withdrawn from the extension, but drivers written for its early drafts set it.
+        (1 << 3, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"),
         (1 << 4, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR"),
     ],
 };

@@ -65,7 +65,7 @@ fn words_and_extensions_match() {
             "2:2",
         ),
         (&["not fp64", "extensions != cl_khr_fp64", "not double_fp_config = fma"], "2:0"),
-        (&["has(__opencl_c_int64)"], "0:0"),
+        (&["has(__opencl_c_int64)"], "0:0 2:1"),
         (&["has(cl_khr_fp)", "accelerator", "custom", "integrated", "software", "not any"], ""),
     ]);
 }

@@ -1,0 +1,82 @@
+# `make run` and `make test` are all that a fresh machine needs. `make help` lists the rest.
+
+CARGO ?= cargo
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+ALL := --workspace --all-features --locked
+# The crates that are not part of the workspace.
+SIDE := fuzz tools/public-api
+
+# Where the drivers and the toolchain from conda-forge are put.
+export CLSCOUT_CONDA ?= $(TARGET)/conda
+# The oldest supported Rust, which also has the Windows and macOS targets.
+OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/oldest" cargo
+
+.PHONY: run test test-conda test-corpus test-install lint portable api bench fuzz deb help
+
+run: ## List this machine's devices, or run `clscout $(ARGS)`
+	@scripts/setup.sh run
+	@$(CARGO) run --locked --package clscout-cli -- $(ARGS)
+
+test: ## Run the tests, on Debian's drivers and on made-up ones
+	@scripts/setup.sh test
+	$(CARGO) test $(ALL) --no-fail-fast
+
+test-conda: ## Run the tests on Intel's runtime, PoCL 7.1 and a newer loader, from conda-forge
+	@scripts/setup.sh test conda-drivers
+	$(CARGO) test $(ALL) --tests -- --ignored conda
+
+test-corpus: ## Run the tests that read CLSCOUT_CL_XML, CLSCOUT_REPORTS and CLSCOUT_RECORDINGS
+	@scripts/setup.sh test
+	$(CARGO) test $(ALL) --tests -- --ignored --skip conda
+
+test-install: ## Install from the packaged crates and from git, and use the result
+	@scripts/setup.sh test
+	CARGO_TARGET_DIR="$(TARGET)/install" scripts/test-install.sh
+
+lint: ## Run rustfmt, clippy, rustdoc and shellcheck, and build each feature alone
+	@scripts/setup.sh lint
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy $(ALL) --all-targets -- -D warnings
+	for crate in $(SIDE); do \
+	    $(CARGO) fmt --manifest-path $$crate/Cargo.toml --check && \
+	    $(CARGO) clippy --manifest-path $$crate/Cargo.toml --locked --target-dir "$(TARGET)/side" \
+	        -- -D warnings || exit; \
+	done
+	RUSTDOCFLAGS="-D warnings" $(CARGO) doc $(ALL) --no-deps
+	scripts/check-features.sh
+	shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh benches/*.sh
+
+portable: ## Check the oldest supported Rust, Windows and macOS
+	@scripts/setup.sh conda-rust
+	$(OLDEST) check $(ALL)
+	for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do \
+	    $(OLDEST) clippy --locked --package clscout --package clscout-cli --target $$target \
+	        -- -D warnings || exit; \
+	done
+
+api: ## Compare the public API with its listing; CLSCOUT_BLESS=1 rewrites the listing
+	@scripts/setup.sh conda-rust
+	RUSTC_BOOTSTRAP=1 $(OLDEST) rustdoc --locked --package clscout --all-features --lib \
+	    -- -Z unstable-options --output-format json
+	$(CARGO) run --quiet --locked --manifest-path tools/public-api/Cargo.toml \
+	    --target-dir "$(TARGET)/side" -- "$(TARGET)/oldest/doc/clscout.json" >"$(TARGET)/public-api.txt"
+	$(if $(CLSCOUT_BLESS),cp "$(TARGET)/public-api.txt" crates/clscout/public-api.txt)
+	diff -u crates/clscout/public-api.txt "$(TARGET)/public-api.txt"
+
+bench: ## Measure every speed target beside its peer
+	@scripts/setup.sh test bench
+	$(CARGO) build --locked --release --package clscout-cli
+	$(CARGO) bench --locked --package clscout --all-features --benches --no-run
+	@for script in $(filter-out benches/lib.sh,$(wildcard benches/*.sh)); do bash $$script || exit; done
+
+fuzz: ## Fuzz each reader for FUZZ_SECONDS (default 300)
+	@scripts/setup.sh cargo-fuzz
+	scripts/fuzz.sh $(or $(FUZZ_SECONDS),300)
+
+deb: ## Build a Debian package, with man pages and completions, in target/debian
+	@scripts/setup.sh cargo-deb
+	$(CARGO) build --locked --release --package clscout-cli
+	scripts/deb.sh "$(TARGET)"
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# Says what a make target lacks, and installs it. Usage: setup.sh NEED...
+set -euo pipefail
+
+# The Debian packages that are missing.
+missing=()
+
+have() {
+    command -v "$1" >/dev/null
+}
+
+have_library() {
+    { ldconfig -p || /sbin/ldconfig -p; } 2>/dev/null | grep -F "$1" >/dev/null
+}
+
+# need PACKAGE TEST...: notes PACKAGE as missing unless TEST passes.
+need() {
+    local package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing+=("$package")
+}
+
+# A driver that is installed but not registered counts: `clscout doctor` explains that one.
+have_driver() {
+    [ -n "${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-}" ] ||
+        compgen -G '/etc/OpenCL/vendors/*.icd' ||
+        have_library libnvidia-opencl.so
+}
+
+install_missing() {
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if ! have apt-get; then
+        echo "Install what Debian calls: ${missing[*]}" >&2
+        exit 1
+    fi
+    echo "Missing, so installing: ${missing[*]}" >&2
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if [ "$(id -u)" -ne 0 ]; then
+        have sudo || { echo "As root, run: apt-get install ${missing[*]}" >&2; exit 1; }
+        as_root=(sudo "${as_root[@]}")
+    fi
+    # One unreachable source should not stop what the others can give.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    missing=()
+}
+
+# conda_prefix NAME PACKAGE...: installs packages from conda-forge into a prefix of their own.
+conda_prefix() {
+    local prefix=${CLSCOUT_CONDA:?}/$1
+    shift
+    [ ! -f "$prefix/installed" ] || [ "$(cat "$prefix/installed")" != "$*" ] || return 0
+    have micromamba || { echo "Install micromamba: it fetches $* from conda-forge" >&2; exit 1; }
+    echo "Missing, so installing from conda-forge: $*" >&2
+    micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+    echo "$*" >"$prefix/installed"
+}
+
+have cargo || { echo "Install Rust first: https://rustup.rs" >&2; exit 1; }
+for wanted in "$@"; do
+    case $wanted in
+    run)
+        # macOS has OpenCL built in.
+        [ "$(uname)" != Darwin ] || continue
+        need build-essential have cc
+        need ocl-icd-libopencl1 have_library libOpenCL.so.1
+        need pocl-opencl-icd have_driver
+        ;;
+    test)
+        need build-essential have cc
+        need ocl-icd-libopencl1 have_library libOpenCL.so.1
+        need pocl-opencl-icd test -f /etc/OpenCL/vendors/pocl.icd
+        need mesa-opencl-icd test -f /etc/OpenCL/vendors/rusticl.icd
+        need python3-pyopencl /usr/bin/python3 -c 'import pyopencl'
+        for program in clinfo clpeak git hashcat jq oclgrind; do
+            need "$program" have "$program"
+        done
+        ;;
+    lint) need shellcheck have shellcheck ;;
+    bench)
+        need hyperfine have hyperfine
+        need time test -x /usr/bin/time
+        ;;
+    conda-drivers)
+        conda_prefix intel intel-opencl-rt
+        conda_prefix pocl pocl-cpu=7.1
+        ;;
+    conda-rust)
+        oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$(dirname "$0")/../Cargo.toml")
+        conda_prefix rust "rust=$oldest" \
+            "rust-std-x86_64-pc-windows-msvc=$oldest" "rust-std-aarch64-apple-darwin=$oldest"
+        ;;
+    cargo-deb | cargo-fuzz)
+        cargo "${wanted#cargo-}" --version >/dev/null 2>&1 || cargo install --locked "$wanted"
+        ;;
+    *) echo "setup.sh: unknown need: $wanted" >&2; exit 2 ;;
+    esac
+    install_missing
+done

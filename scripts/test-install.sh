@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Installs the command from the packaged crates and from git, builds an application against the
+# library by its git URL, and uses all three away from the checkout. Git sees only what is committed.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target/install}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# Two real devices, whatever else the machine has.
+mkdir vendors
+cp /etc/OpenCL/vendors/pocl.icd vendors
+export OCL_ICD_VENDORS=$scratch/vendors POCL_DEVICES="pthread basic" POCL_MEMORY_LIMIT=1
+export XDG_CACHE_HOME=$scratch/cache
+unset OCL_ICD_FILENAMES CLSCOUT_DEVICE
+
+# expect TEXT COMMAND...: the command succeeds, and prints TEXT.
+expect() {
+    local wanted=$1 output
+    shift
+    output=$("$@") || { echo "failed: $*" >&2; exit 1; }
+    grep -qF -- "$wanted" <<<"$output" || { printf 'no "%s" from %s:\n%s\n' "$wanted" "$*" "$output" >&2; exit 1; }
+}
+
+does_every_job() {
+    local clscout=$1/bin/clscout
+    echo 'kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }' >twice.cl
+    expect "Portable Computing Language" "$clscout" list
+    expect "Compute units" "$clscout" show
+    expect cpu "$clscout" get type
+    expect 0: "$clscout" select cpu
+    expect twice "$clscout" build twice.cl
+    expect pocl.icd "$clscout" doctor
+    "$clscout" snapshot -o machine.json
+    "$clscout" diff machine.json
+    expect "#DEVICES" "$clscout" clinfo --raw
+    expect fp32_gflops "$clscout" bench -d 0:1 --json
+    expect _clscout "$clscout" completions zsh
+    expect "0.0: $("$clscout" get name -d 0:1)" "$clscout" run -d 0:1 -- clinfo --raw -l
+    OCL_ICD_VENDORS=$scratch/none expect "Device #1" "$clscout" run --from machine.json -- clinfo -l
+}
+
+echo "== From the packaged crates"
+rm -f "$CARGO_TARGET_DIR"/package/*.crate
+cargo package --manifest-path "$root/Cargo.toml" --workspace --locked --allow-dirty --no-verify
+for crate in clscout clscout-cli clscout-shim; do
+    mkdir "$crate"
+    tar -xzf "$CARGO_TARGET_DIR/package/$crate"-[0-9]*.crate -C "$crate" --strip-components=1 --touch
+done
+cargo install --path clscout-cli --root packaged \
+    --config "patch.crates-io.clscout.path='$scratch/clscout'" \
+    --config "patch.crates-io.clscout-shim.path='$scratch/clscout-shim'"
+rm -r clscout clscout-cli clscout-shim
+does_every_job "$scratch/packaged"
+
+echo "== From git"
+git clone --quiet "$root" clone
+cargo install --locked --git "file://$scratch/clone" clscout-cli --root from-git
+
+echo "== The README's example, in a new project"
+cargo new --quiet --vcs none application
+awk '/^```/ { if (inside) exit; inside = /^```rust/; next } inside' "$root/README.md" >application/src/main.rs
+cargo add --quiet --manifest-path application/Cargo.toml --git "file://$scratch/clone" clscout
+expect "[2.0, 4.0, 6.0]" cargo run --manifest-path application/Cargo.toml
+
+rm -rf clone
+does_every_job "$scratch/from-git"
+echo "All three work."
