@@ -103,7 +103,9 @@ fn every_flag_and_constant_has_the_registrys_value() {
 
     let text = registry();
     let registry = Document::parse(&text).unwrap();
-    let values = values(&registry);
+    let mut values = values(&registry);
+    // The registry has dropped this flag of a provisional extension; `discovery::real` checks it.
+    values.entry("CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR").or_insert(1 << 3);
     let numbers: BTreeSet<i64> = (-8..0x5000).chain((0..63).map(|bit| 1 << bit)).collect();
     let mut seen = BTreeSet::new();
     for row in Property::all() {

@@ -1,0 +1,14 @@
+//! Any bytes, as the answer to any query.
+#![no_main]
+
+use clscout::Property;
+
+libfuzzer_sys::fuzz_target!(|input: (u16, &[u8])| {
+    let (row, bytes) = input;
+    let property = Property::all().cycle().nth(usize::from(row) % 512).unwrap();
+    if let Ok(value) = property.decode(bytes) {
+        property.format(&value);
+        value.to_string();
+        serde_json::to_string(&value).unwrap();
+    }
+});
