@@ -52,9 +52,9 @@ pub struct Environment {
 impl Environment {
     /// Shows only `devices`, in this order from `0:0`.
     ///
-    /// Devices stay on their platforms, and each platform takes the place of its first device. Where
-    /// discovery was isolated, the drivers of the other platforms are not even loaded. Devices that
-    /// were read from a file are [replayed](Self::replaying).
+    /// Devices stay on their platforms, and each platform takes the place of its first device. The
+    /// drivers of the other platforms are not even loaded. Devices that were read from a file are
+    /// [replayed](Self::replaying).
     ///
     /// # Errors
     ///

@@ -8,6 +8,7 @@ use clscout_shim::filter::{self, Shown};
 use super::Error;
 use super::choice::{Choice, Chosen};
 use crate::install::{Flavour, Linker, LoaderFile, variable};
+use crate::opencl::icd;
 use crate::record::Answer;
 use crate::{Device, Driver, Platform, property};
 
@@ -105,11 +106,7 @@ impl Loaded {
 
 /// The name by which a program loads a driver, wherever its working folder is by then.
 fn library(driver: &Driver, loader: &LoaderFile) -> OsString {
-    // A record holds text, so a path that is not UTF-8 has to be read again.
-    let is_lossy = driver.library().contains(char::REPLACEMENT_CHARACTER);
-    let registered = is_lossy.then(|| loader.registrations()).into_iter().flatten();
-    let mut exact = registered.filter(|found| found.driver() == *driver).map(|found| found.library);
-    let name = exact.next().unwrap_or_else(|| driver.library().into());
+    let name = icd::library_name(driver, Some(&loader.path));
     if Linker::is_path(&name) && Path::new(&name).is_relative() {
         return path::absolute(&name).map_or(name, Into::into);
     }

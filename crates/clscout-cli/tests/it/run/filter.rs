@@ -1,10 +1,12 @@
 //! Which devices a program sees under `-d`.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Real, Stage, id, stdout};
+use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Stage, id, stdout};
 
-use super::{CLSCOUT, brief, gpu, refusal, rig, run, seen, variable};
+use super::{CLSCOUT, brief, gpu, refusal, rig, run, seen};
 
 #[test]
 fn only_the_matching_devices_are_seen_best_first() {
@@ -27,15 +29,6 @@ fn with_no_selector_every_device_is_seen_best_first() {
 }
 
 #[test]
-fn the_order_of_platforms_needs_no_layer_and_no_luck_with_the_folder() {
-    let driver = |size| Driver::with_devices(&format!("p{size}"), [gpu("d", size)]);
-    let drivers = [8, 64, 2, 32, 4, 16].map(driver);
-    let machine = Machine::builder().drivers(drivers).loader_without_layers().build();
-    let expected = "p64: d; p32: d; p16: d; p8: d; p4: d; p2: d";
-    assert_eq!(seen(&mut run(&machine, &["-d", "gpu"])), expected);
-}
-
-#[test]
 fn a_driver_with_no_matching_device_is_never_loaded() {
     let machine = rig();
     let script = ["sh", "-c", "echo $$; exec clinfo -l"];
@@ -55,6 +48,27 @@ fn a_program_is_rescued_from_a_driver_that_would_crash_it() {
     let output = run(&machine, &["-d", "gpu"]).args(["clinfo", "-l"]).output().unwrap();
     assert_eq!(brief(&String::from_utf8_lossy(&output.stdout)), "fine: b, a");
     assert!(String::from_utf8_lossy(&output.stderr).contains("broken.icd"), "{output:?}");
+}
+
+#[test]
+fn a_program_is_rescued_from_a_driver_that_would_hang_it_and_inherits_no_worker() {
+    let stuck = Driver::with_devices("stuck", [gpu("x", 64)]);
+    let stuck = stuck.fault(Stage::DeviceList, Fault::HangIgnoringSignals);
+    let drivers = [stuck, Driver::with_devices("fine", [gpu("a", 4)])];
+    let machine = Machine::builder().drivers(drivers).build();
+    let script = r#"read -r children < /proc/$$/task/$$/children; echo "$children"; clinfo -l"#;
+    let output = stdout(run(&machine, &["--timeout", "3"]).args(["sh", "-c", script]));
+    assert_eq!(brief(&output), "fine: a");
+    assert_eq!(output.lines().next(), Some(""));
+}
+
+#[test]
+fn a_driver_whose_path_is_not_utf_8_is_loaded() {
+    let machine = Machine::empty();
+    let library = machine.root().join(OsStr::from_bytes(b"caf\xe9/libodd.so"));
+    Driver::with_devices("odd", [gpu("a", 4), gpu("b", 8)]).install(&library);
+    fs::write(machine.vendors().join("odd.icd"), library.as_os_str().as_bytes()).unwrap();
+    assert_eq!(seen(&mut run(&machine, &["-d", "0:1"])), "odd: b");
 }
 
 #[test]
@@ -136,50 +150,4 @@ fn with_no_match_it_gives_the_reasons_and_does_not_start_the_program() {
     }
     let message = refusal(&mut run(&Machine::empty(), &[]), 125);
     assert!(message.contains("driver"), "{message}");
-}
-
-#[test]
-fn without_layers_nvidia_cards_are_hidden_by_their_uuids() {
-    let cards = [Device::nvidia(1).units(8), Device::nvidia(2).units(16), Device::nvidia(3)];
-    let nvidia = Driver::new("nvidia").platform(Platform::nvidia().devices(cards));
-    let machine = Machine::builder().driver(nvidia).loader_without_layers().build();
-    let uuid = |last| format!("GPU-5f1c9a2e-7b40-4d63-8e15-c2a7903b640{last}");
-    for (selector, expected) in [("0:1", uuid(2)), ("not 0:1", format!("{},{}", uuid(3), uuid(1)))]
-    {
-        let mut launcher = run(&machine, &["-d", selector]);
-        let value = variable(launcher.env("CUDA_VISIBLE_DEVICES", "4,5,6"), "CUDA_VISIBLE_DEVICES");
-        assert_eq!(value, Some(expected), "{selector}");
-    }
-}
-
-#[test]
-fn what_a_loader_without_layers_cannot_do_is_refused() {
-    let twins = Platform::nvidia().devices([Device::nvidia(1), Device::nvidia(2).uuid([7; 16])]);
-    let two = [Platform::new("x").device(gpu("a", 4)), Platform::new("y").device(gpu("b", 8))];
-    for driver in [
-        Driver::with_devices("other", [gpu("a", 4).uuid([1; 16]), gpu("b", 8).uuid([2; 16])]),
-        Driver::new("alike").platform(twins.device(Device::nvidia(1))),
-        two.into_iter().fold(Driver::new("several"), Driver::platform),
-    ] {
-        let machine = Machine::builder().driver(driver).loader_without_layers().build();
-        let message = refusal(&mut run(&machine, &["-d", "0:0"]), 125);
-        assert!(message.contains("libOpenCL.so.1 has no layers"), "{message}");
-    }
-}
-
-#[test]
-fn a_driver_in_the_place_of_the_loader_shows_all_or_nothing() {
-    let driver = Driver::with_devices("only", [gpu("a", 8), gpu("b", 4)]);
-    let machine = Machine::builder().loader(driver).build();
-    assert_eq!(stdout(run(&machine, &["-d", "gpu"]).args(["echo", "ran"])), "ran\n");
-    assert!(refusal(&mut run(&machine, &["-d", "0:1"]), 125).contains("no layers"));
-}
-
-#[test]
-#[ignore = "needs CLSCOUT_CONDA"]
-fn the_newer_loader_of_conda_filters_an_icd_2_driver() {
-    let builder = Machine::builder().drivers([Real::conda_pocl(), Real::oclgrind()]);
-    let machine = builder.conda_loader().env("POCL_DEVICES", "pthread basic").build();
-    let listed = seen(&mut run(&machine, &["-d", "name ~ basic or name ~ minimal"]));
-    assert!(listed.starts_with("Portable") && !listed.contains([',', ';']), "{listed}");
 }

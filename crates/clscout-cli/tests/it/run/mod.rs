@@ -4,6 +4,7 @@ mod clients;
 mod files;
 mod filter;
 mod layer;
+mod loaders;
 mod process;
 mod raw;
 mod replay;

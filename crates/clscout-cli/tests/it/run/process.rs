@@ -77,6 +77,9 @@ fn the_program_takes_our_place_so_its_status_and_signals_are_ours() {
 
 #[test]
 fn ignored_and_blocked_signals_are_inherited_as_they_were() {
+    /// Signals 32 and 33, which glibc keeps for its threads and lets no program set.
+    const LIBC_SIGNALS: u64 = 0b11 << 31;
+
     let machine = rig();
     for option in [
         "--default-signal",
@@ -87,7 +90,9 @@ fn ignored_and_blocked_signals_are_inherited_as_they_were() {
         let state = |launcher: &[&str]| {
             let mut command = machine.command("env");
             command.env("TMPDIR", machine.root()).arg(option).args(launcher);
-            stdout(command.args(["grep", "-E", "^Sig(Ign|Blk)", "/proc/self/status"]))
+            let lines = stdout(command.args(["grep", "-E", "^Sig(Ign|Blk)", "/proc/self/status"]));
+            let mask = |line: &str| u64::from_str_radix(&line[8..], 16).unwrap() & !LIBC_SIGNALS;
+            lines.lines().map(mask).collect::<Vec<_>>()
         };
         assert_eq!(state(&[CLSCOUT, "run", "-d", "gpu", "--"]), state(&[]), "{option}");
     }

@@ -1,4 +1,4 @@
-//! The library's side of `run`, with discovery in process, where the drivers are not known.
+//! The library's side of `run`.
 
 #![cfg(target_os = "linux")]
 
@@ -38,7 +38,7 @@ fn a_live_machine_can_be_replayed() {
 #[test]
 fn the_files_last_as_long_as_the_environment() {
     in_child(machine, || {
-        let device = clscout::discover().select("cpu").unwrap();
+        let device = clscout::discover().select("0:1").unwrap();
         let environment = Environment::showing(std::slice::from_ref(&device)).unwrap();
         let (_, layer) =
             environment.variables().find(|(name, _)| *name == "OPENCL_LAYERS").unwrap();
