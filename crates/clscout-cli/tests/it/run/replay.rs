@@ -72,12 +72,12 @@ fn every_public_report_replays_with_the_devices_that_it_lists() {
         let get = ["get", "index", "name", "memory", "compute_units"];
         let read = machine.command(CLSCOUT).args(get).args(from).output().unwrap();
         let live = run(&machine, &from).arg(CLSCOUT).args(get).output().unwrap();
+        replayed += usize::from(read.status.success());
         assert_eq!(String::from_utf8(live.stdout), String::from_utf8(read.stdout), "{path:?}");
         let clinfo = run(&machine, &from).args(["clinfo", "-l"]).output().unwrap();
         assert!(clinfo.status.code().is_some(), "{path:?}: {clinfo:?}");
-        replayed += 1;
     }
-    assert!(replayed > 0);
+    assert!(replayed > 0, "no report has a device");
 }
 
 #[test]
