@@ -45,7 +45,7 @@ measure() {
     local index=$1 type=$2 repeat start seconds peer tests=(--global-bandwidth --compute-sp)
     if [ "$type" != cpu ]; then
         tests+=(--compute-dp --compute-integer)
-        CUDA_CACHE_DISABLE=1 MESA_SHADER_CACHE_DISABLE=true \
+        CUDA_CACHE_PATH=$SCRATCH/nvidia$index XDG_CACHE_HOME=$SCRATCH/cache$index \
             "$CLSCOUT" bench -d "$index" --json >"$SCRATCH/cold.json"
     fi
     # This run fills the compiler's cache.
@@ -75,7 +75,7 @@ INT32,int32_giops,Integer compute (
 bandwidth,memory_gb_per_s,Global memory
 END
     figure "bench $index time, compiler cache warm" "$seconds" s at-most 2 "$peer"
-    figure "bench $index time, compiler cache off" "$(jq '.devices[0].seconds' "$SCRATCH/cold.json")" s at-most 2
+    figure "bench $index time, compiler cache empty" "$(jq '.devices[0].seconds' "$SCRATCH/cold.json")" s at-most 2
 }
 
 devices=$("$CLSCOUT" get index type name driver_version -d "${1:-not software}")

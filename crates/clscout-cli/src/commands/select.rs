@@ -1,8 +1,10 @@
 //! `clscout select`
 
-use clscout::bench::{Bench, Figure, Report};
+use std::collections::HashSet;
+
+use clscout::bench::{Figure, Report};
 use clscout::text::escape;
-use clscout::{Device, Selection, Selector, Severity};
+use clscout::{Device, Discovery, Selection, Selector, Severity};
 use serde_json::{Value, json, to_value};
 
 use super::bench;
@@ -29,7 +31,7 @@ Selectors:
 #[command(after_help = SELECTORS)]
 pub struct Args {
     /// What the device must be [default: $CLSCOUT_DEVICE, or any]
-    #[arg(value_name = "SELECTOR", conflicts_with = "device")]
+    #[arg(value_name = "SELECTOR")]
     words: Vec<String>,
     /// Print every matching card once, best first, under its best driver
     #[arg(long)]
@@ -55,11 +57,16 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let selector = self.selector()?;
+        let allowed = self.choice.selector()?;
         let fleet = self.source.is_fleet();
         let mut survey = Survey::new(selector.clone(), fleet);
         let (mut selected, mut rejected) = (Vec::new(), Vec::new());
         for machine in self.source.machines()? {
-            let (selection, reports) = self.measured(selector.rank(&machine));
+            let (selection, reports) =
+                self.measured(match self.words.is_empty() || self.choice.device.is_none() {
+                    true => selector.rank(&machine),
+                    false => rank_among(&selector, &allowed, &machine),
+                });
             let selection = if self.all { selection.distinct() } else { selection.best_only() };
             survey.add(&self.source.host, &machine, selection.best().is_some());
             survey.problems.extend(reports.iter().flat_map(Report::problems).cloned());
@@ -99,8 +106,7 @@ impl Args {
             return (selection, Vec::new());
         }
         let figures = if self.by.is_empty() { Figure::OVERALL } else { &self.by };
-        let bench = Bench::new().options(self.source.host.options()).only(figures);
-        let reports = bench::measure(&bench, selection.devices());
+        let reports = bench::measure(&self.source.host, selection.devices(), figures);
         let complete = |report: &Report| figures.iter().all(|figure| report.get(*figure).is_some());
         if !reports.is_empty() && !reports.iter().any(complete) {
             let text = "no device gave the figures to rank by, so the order is the estimated one";
@@ -116,6 +122,12 @@ impl Args {
             (words, _) => Ok(words.join(" ").parse()?),
         }
     }
+}
+
+/// Ranks by `selector` the devices that `-d` allows.
+fn rank_among(selector: &Selector, allowed: &Selector, machine: &Discovery) -> Selection {
+    let allowed: HashSet<_> = allowed.filter(machine).iter().map(Device::index).collect();
+    selector.rank_where(machine, |device| allowed.contains(&device.index()))
 }
 
 /// The device in JSON, with its figures if it was measured.

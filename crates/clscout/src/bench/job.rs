@@ -1,6 +1,8 @@
 //! Runs the measurements on one device, and reports each as it ends.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +12,7 @@ use super::probes::number::{Fp16, Fp32, Fp64, Int32, Number};
 use super::probes::{Failure, Rig, arithmetic, latency, memory, transfer};
 use super::shape::Shape;
 use crate::catalog::property;
-use crate::compute::{Compute, Program};
+use crate::compute::Program;
 use crate::error::Error;
 use crate::job::Job;
 use crate::machine::Device;
@@ -18,6 +20,9 @@ use crate::problem::ProblemKind;
 
 /// Lets a compiler join `x * a + b` into its fastest multiply-add, fused or not.
 const OPTIONS: &str = "-cl-mad-enable";
+
+/// The least time between signs of life, each of which wakes another process.
+const PULSE: Duration = Duration::from_millis(50);
 
 /// Measures these figures, as far as the device has their types.
 #[derive(Serialize, Deserialize)]
@@ -28,6 +33,7 @@ pub(crate) struct BenchJob {
 /// Results travel as progress, so those before a crash are kept.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Step {
+    Alive,
     Started(Figure),
     Measured(Figure, f64),
     /// With no figures, nothing at all can be measured.
@@ -41,7 +47,7 @@ pub(crate) enum Step {
 impl Step {
     fn failed(figures: Vec<Figure>, failure: Failure) -> Self {
         let (kind, cause) = match failure {
-            Failure::Wrong(cause) => (ProblemKind::from("wrong-result".to_owned()), cause),
+            Failure::Wrong(cause) => (ProblemKind::WrongResult, cause),
             Failure::Driver(error @ Error::Build { .. }) => {
                 (ProblemKind::CannotBuild, error.to_string())
             }
@@ -56,56 +62,77 @@ impl Job for BenchJob {
     type Progress = Step;
     type Output = ();
 
-    fn run(self, device: &Device, report: &mut dyn FnMut(Step)) {
-        if let Err(failure) = self.measure(device, report) {
+    fn run(self, device: &Device, progress: &mut dyn FnMut(Step)) {
+        let progress = RefCell::new(progress);
+        let report = |step| progress.borrow_mut()(step);
+        if let Err(failure) = self.measure(device, &report) {
             report(Step::failed(Vec::new(), failure));
         }
     }
 }
 
 impl BenchJob {
-    fn measure(&self, device: &Device, report: &mut dyn FnMut(Step)) -> Result<(), Failure> {
-        let wanted = |figure: &Figure| self.figures.contains(figure);
+    fn measure(&self, device: &Device, report: &dyn Fn(Step)) -> Result<(), Failure> {
         let shape = Shape::of(device);
         let mut probes = Probe::all(device, &shape);
-        probes.retain(|probe| probe.figures.iter().any(wanted));
+        probes.retain(|probe| probe.figures.iter().any(|figure| self.figures.contains(figure)));
 
+        let last_sign = Cell::new(Instant::now());
+        let alive = || {
+            if last_sign.get().elapsed() >= PULSE {
+                report(Step::Alive);
+                last_sign.set(Instant::now());
+            }
+        };
         let compute = device.open()?;
+        let build = |source: &str| {
+            alive();
+            let program = compute.program(source).options(OPTIONS).build().map(Rc::new);
+            alive();
+            program
+        };
         // Much of a build's time is a fixed cost, so all kernels share one. If it fails, each is
         // built alone, and a type that the compiler cannot handle costs only its own figure.
         let sources = probes.iter().map(|probe| probe.source.as_str());
-        let shared = build(&compute, &sources.chain([latency::SOURCE]).collect::<String>());
-        let program = |source: &str| shared.clone().or_else(|_| build(&compute, source));
+        let shared = build(&sources.chain([latency::SOURCE]).collect::<String>());
+        let program = |source: &str| shared.clone().or_else(|_| build(source));
 
-        let overhead = latency::measure(&compute, &*program(latency::SOURCE)?)?;
-        if wanted(&Figure::LaunchLatency) {
-            report(Step::Measured(Figure::LaunchLatency, overhead.as_secs_f64() * 1e6));
-        }
+        let pace = |overhead| Pace::new(overhead, shape.settle());
+        let rig = Rig { compute: &compute, shape, pace: pace(Duration::ZERO), alive: &alive };
+        let overhead = latency::measure(&rig, &*program(latency::SOURCE)?)?;
+        self.conclude(&[Figure::LaunchLatency], Ok(vec![overhead.as_secs_f64() * 1e6]), report);
 
-        let rig = Rig { compute: &compute, shape, pace: Pace::new(overhead, shape.settle()) };
-        for probe in &probes {
-            let figures: Vec<Figure> = probe.figures.iter().copied().filter(wanted).collect();
+        let rig = Rig { pace: pace(overhead), ..rig };
+        for Probe { figures, source, run } in &probes {
             report(Step::Started(figures[0]));
-            let values = match probe.run {
-                Run::Kernel(run) => program(&probe.source)
+            let values = match run {
+                Run::Kernel(run) => program(source)
                     .map_err(Failure::from)
                     .and_then(|program| Ok(vec![run(&rig, &program)?])),
                 Run::Copies(run) => run(&rig).map(Vec::from),
             };
-            tracing::debug!(figures = ?probe.figures, ?values, "measured");
-            match values {
-                Ok(values) => (probe.figures.iter().zip(values))
-                    .filter(|(figure, _)| wanted(figure))
-                    .for_each(|(&figure, value)| report(Step::Measured(figure, value))),
-                Err(failure) => report(Step::failed(figures, failure)),
-            }
+            self.conclude(figures, values, report);
         }
         Ok(())
     }
-}
 
-fn build(compute: &Compute, source: &str) -> Result<Rc<Program>, Error> {
-    compute.program(source).options(OPTIONS).build().map(Rc::new)
+    /// Reports a measurement of `figures`, as far as they were asked for.
+    fn conclude(
+        &self,
+        figures: &[Figure],
+        values: Result<Vec<f64>, Failure>,
+        report: &dyn Fn(Step),
+    ) {
+        tracing::debug!(?figures, ?values, "measured");
+        let (figures, wanted) =
+            (figures.iter().copied(), |figure: &_| self.figures.contains(figure));
+        match values {
+            Ok(values) => (figures.zip(values))
+                .filter(|(figure, _)| wanted(figure))
+                .for_each(|(figure, value)| report(Step::Measured(figure, value))),
+            Err(failure) => report(Step::failed(figures.filter(wanted).collect(), failure)),
+        }
+    }
 }
 
 /// One measurement, and the figures that it gives.

@@ -24,8 +24,8 @@ mod ranking;
 mod report;
 mod shape;
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
 
 pub use figure::Figure;
 pub(crate) use job::BenchJob;
@@ -34,7 +34,10 @@ pub use report::Report;
 
 use crate::discover::Options;
 use crate::machine::Device;
-use crate::problem::{Problem, Severity};
+use crate::problem::{Problem, ProblemKind, Severity};
+
+/// One hang may be the fault of a card. Two are taken for the fault of its driver.
+const MAX_HANGS: usize = 2;
 
 /// What to measure, and where.
 ///
@@ -60,13 +63,14 @@ impl Default for Bench {
 }
 
 impl Bench {
-    /// Measures every figure, in this process.
+    /// Measures every figure.
     pub fn new() -> Self {
         Self { options: Options::new(), figures: Figure::ALL.to_vec() }
     }
 
-    /// Measures under the options that the devices were found with. Where those isolate drivers,
-    /// each device is measured in a worker, and a crash or a hang is a problem in its report.
+    /// Measures under these options, of which the timeout matters: after
+    /// [`isolate::init`](crate::isolate::init), each device is measured in a worker, and a crash or
+    /// a hang is a problem in its report.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }
@@ -80,19 +84,41 @@ impl Bench {
 
     /// Measures `device`, which takes a second or a few. Other work on it lowers the figures.
     pub fn measure(&self, device: &Device) -> Report {
-        self.measure_with_progress(device, |_| {})
+        self.run(device, |_| {})
     }
 
-    /// Like [`measure`](Self::measure), and calls `starting` as each longer measurement begins.
-    pub fn measure_with_progress(
+    /// Measures `devices` in turn, since two may share a processor, a bus or a power supply.
+    ///
+    /// `starting` is told each device as it is opened, and then each figure that takes a while.
+    /// Once a driver has hung on two devices, its others get a problem and no wait.
+    pub fn measure_all(
         &self,
-        device: &Device,
-        mut starting: impl FnMut(Figure),
-    ) -> Report {
+        devices: &[Device],
+        mut starting: impl FnMut(&Device, Option<Figure>),
+    ) -> Vec<Report> {
+        let mut hangs: HashMap<usize, usize> = HashMap::new();
+        let measure = |device: &Device| {
+            let hangs = hangs.entry(device.platform().index()).or_default();
+            starting(device, None);
+            if *hangs >= MAX_HANGS {
+                let cause = format!("its driver has hung on {MAX_HANGS} other devices");
+                let problems = vec![failure(device, &[], ProblemKind::Hang, cause)];
+                let (figures, duration) = (BTreeMap::new(), Duration::ZERO);
+                return Report { device: device.clone(), figures, problems, duration };
+            }
+            let report = self.run(device, |figure| starting(device, Some(figure)));
+            *hangs += report.problems.iter().filter(|p| p.kind == ProblemKind::Hang).count();
+            report
+        };
+        devices.iter().map(measure).collect()
+    }
+
+    fn run(&self, device: &Device, mut starting: impl FnMut(Figure)) -> Report {
         let start = Instant::now();
         let (mut figures, mut problems, mut running) = (BTreeMap::new(), Vec::new(), None);
         let job = BenchJob { figures: self.figures.clone() };
         let ended = self.options.run_job(device, job, &mut |step| match step {
+            Step::Alive => {}
             Step::Started(figure) => {
                 running = Some(figure);
                 starting(figure);
@@ -103,22 +129,26 @@ impl Bench {
             }
             Step::Failed { figures, kind, cause } => {
                 running = None;
-                let mut problem = Problem::new(kind, Severity::Error, cause);
-                problem.driver = device.platform().driver().map(|driver| driver.name().to_owned());
-                problems.push(unmeasured(device, &figures, problem));
+                problems.push(failure(device, &figures, kind, cause));
             }
         });
-        problems.extend(ended.err().map(|cause| unmeasured(device, running.as_slice(), cause)));
+        if let Err(mut problem) = ended {
+            if let Some(figure) = running {
+                problem.message = format!("cannot measure {}: {}", figure.name(), problem.message);
+            }
+            problems.push(problem);
+        }
         Report { device: device.clone(), figures, problems, duration: start.elapsed() }
     }
 }
 
-/// `cause`, with its message made to say what it cost.
-fn unmeasured(device: &Device, figures: &[Figure], cause: Problem) -> Problem {
+/// Why `figures` are missing, or with none, why all are.
+fn failure(device: &Device, figures: &[Figure], kind: ProblemKind, cause: String) -> Problem {
     let names: Vec<&str> = figures.iter().map(|figure| figure.name()).collect();
     let message = match names.join(" and ").as_str() {
-        "" => format!("cannot measure {device}: {}", cause.message),
-        names => format!("cannot measure {names} on {device}: {}", cause.message),
+        "" => format!("cannot measure {device}: {cause}"),
+        names => format!("cannot measure {names} on {device}: {cause}"),
     };
-    Problem { message, ..cause }
+    let driver = device.platform().driver().map(|driver| driver.name().to_owned());
+    Problem { driver, ..Problem::new(kind, Severity::Error, message) }
 }

@@ -15,7 +15,7 @@ impl Selection {
     ///
     /// let selection = Selector::any().rank(&clscout::discover());
     /// let bench = Bench::new().only(Figure::OVERALL);
-    /// let reports: Vec<_> = selection.devices().iter().map(|device| bench.measure(device)).collect();
+    /// let reports = bench.measure_all(selection.devices(), |_, _| {});
     /// let fastest = selection.by_speed(&reports, Figure::OVERALL).into_best()?;
     /// # Ok::<(), clscout::Error>(())
     /// ```

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::catalog::{Key, property};
 use crate::identity::DeviceClass;
-use crate::machine::Device;
+use crate::machine::{Device, Vendor};
 
 const MIB: u64 = 1 << 20;
 
@@ -61,15 +61,20 @@ impl Shape {
         }
     }
 
-    /// Enough groups that the units which finish last idle for a negligible share of a launch.
-    pub fn full_load(&self) -> usize {
-        self.units * 32
+    /// Enough groups, of `room` at most, that units idle for a negligible share of a launch. Each
+    /// unit gets the same number: one group more on some would cost the others 3%.
+    pub fn full_load(&self, room: usize) -> usize {
+        (self.units * (room / self.units).clamp(1, 32)).min(room)
     }
 
     /// The vector width for the type whose native width is `native`.
     pub fn width(&self, device: &Device, native: Key<u32>) -> usize {
-        // GPUs that report 1 may still pack two values into a register.
-        let (least, most) = if self.class == DeviceClass::Cpu { (1, 16) } else { (2, 4) };
+        let (least, most) = match (self.class, device.maker()) {
+            (DeviceClass::Cpu, _) => (1, 16),
+            // AMD's GPUs report 1, though some have instructions that work on pairs.
+            (_, Vendor::Amd) => (2, 4),
+            _ => (1, 4),
+        };
         1 << device.get(native).unwrap_or(1).clamp(least, most).ilog2()
     }
 
@@ -111,7 +116,7 @@ impl Shape {
 
     /// The size of an arithmetic kernel's output, at most.
     pub fn output_bytes(&self) -> usize {
-        self.fit(16 * MIB)
+        self.fit(32 * MIB)
     }
 
     fn cache(&self) -> u64 {
@@ -144,6 +149,16 @@ mod tests {
         assert_eq!(sizes(DeviceClass::DiscreteGpu, 143_000, 35_000, 4), [4096, 64]);
         assert_eq!(sizes(DeviceClass::Cpu, 64_000, 16_000, 0), [512, 64]);
         assert_eq!(sizes(DeviceClass::Cpu, 64_000, 16_000, 256), [1024, 256]);
+    }
+
+    #[test]
+    fn units_get_equal_shares() {
+        let (class, capacity) = (DeviceClass::DiscreteGpu, Capacity::default());
+        let shape = Shape { class, units: 132, capacity };
+        assert_eq!(
+            [16_384, 4096, 100].map(|room| shape.full_load(room)),
+            [132 * 32, 132 * 31, 100]
+        );
     }
 
     #[test]

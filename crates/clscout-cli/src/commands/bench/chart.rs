@@ -76,7 +76,7 @@ pub fn print(out: &mut Output, reports: &[Report], figures: &[Figure]) -> Outcom
             }
         }
     }
-    writeln!(out, "\n{}", out.paint(FAINT, "A longer bar is faster; - is not measured."))
+    writeln!(out, "\n{}", out.paint(FAINT, "Longer is faster; - is not measured."))
 }
 
 fn speed((figure, value): (Figure, f64)) -> f64 {

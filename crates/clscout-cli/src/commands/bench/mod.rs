@@ -5,7 +5,7 @@ mod progress;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clscout::Severity;
-use clscout::bench::{Bench, Figure, Report};
+use clscout::bench::{Figure, Report};
 pub use progress::measure;
 use serde_json::json;
 
@@ -45,7 +45,7 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let (mut survey, machine, devices) = Survey::of_host(&self.host, &self.choice)?;
         let figures = if self.only.is_empty() { Figure::ALL } else { &self.only };
-        let reports = measure(&Bench::new().options(self.host.options()).only(figures), &devices);
+        let reports = measure(&self.host, &devices, figures);
         survey.problems.extend(reports.iter().flat_map(Report::problems).cloned());
 
         let measured = reports.iter().any(|report| report.figures().len() > 0);

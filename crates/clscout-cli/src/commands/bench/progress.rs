@@ -6,27 +6,36 @@ use clscout::Device;
 use clscout::bench::{Bench, Figure, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::host::Host;
+
 /// Opening a device and compiling take about as long as this many figures.
 const COMPILING: usize = 6;
 const STEPS: usize = COMPILING + Figure::ALL.len();
 
-/// One device at a time, since two may share a processor, a bus or a power supply.
-pub fn measure(bench: &Bench, devices: &[Device]) -> Vec<Report> {
+pub fn measure(host: &Host, devices: &[Device], figures: &[Figure]) -> Vec<Report> {
     // The lines of `-v` would tear the bar.
     let quiet = devices.is_empty() || tracing::enabled!(tracing::Level::DEBUG);
     let bar = if quiet { ProgressBar::hidden() } else { visible(devices.len() * STEPS) };
-    let measure = |(done, device): (usize, &Device)| {
-        let show = |step: usize, doing: String| {
-            bar.set_position((done * STEPS + step) as u64);
-            bar.set_message(format!("{doing:18}  {device}"));
+    let mut options = host.options();
+    if !bar.is_hidden() {
+        // So would the usual notice, on a line of its own.
+        let bar = bar.clone();
+        options = options.on_wait(move |subject| bar.set_message(format!("waiting for {subject}")));
+    }
+    let bench = Bench::new().options(options).only(figures);
+    let mut begun = 0;
+    let reports = bench.measure_all(devices, |device, figure| {
+        begun += usize::from(figure.is_none());
+        let (step, doing) = match figure {
+            Some(figure) => {
+                let before = Figure::ALL.iter().take_while(|other| **other != figure).count();
+                (COMPILING + before, figure.to_string())
+            }
+            None => (0, "Compiling".to_owned()),
         };
-        show(0, "Compiling".to_owned());
-        bench.measure_with_progress(device, |figure| {
-            let before = Figure::ALL.iter().take_while(|other| **other != figure).count();
-            show(COMPILING + before, figure.to_string());
-        })
-    };
-    let reports = devices.iter().enumerate().map(measure).collect();
+        bar.set_position(((begun - 1) * STEPS + step) as u64);
+        bar.set_message(format!("{doing:18}  {device}"));
+    });
     bar.finish_and_clear();
     reports
 }

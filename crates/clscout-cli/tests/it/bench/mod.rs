@@ -1,1 +1,20 @@
-//! Tests of `bench`.
+//! Tests of `bench` and `select --fastest`. None asserts a speed.
+
+mod fastest;
+mod faults;
+mod output;
+
+use clscout::bench::Figure;
+use serde_json::Value;
+
+/// The names of the figures that a device in JSON has. The others must be there as null.
+fn measured(device: &Value) -> Vec<&'static str> {
+    let has = |figure: &&Figure| match device.get(figure.key()).expect(figure.key()) {
+        Value::Null => false,
+        value => {
+            assert!(value.as_f64().unwrap() > 0.0, "{device}");
+            true
+        }
+    };
+    Figure::ALL.iter().filter(has).map(|figure| figure.name()).collect()
+}

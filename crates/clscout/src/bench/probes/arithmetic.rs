@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::number::{CHAINS, Number};
-use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, timed, vector};
+use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, vector};
 use crate::bench::shape::Shape;
 use crate::compute::Program;
 use crate::machine::Device;
@@ -12,8 +12,15 @@ fn kernel_name<N: Number>() -> String {
     format!("multiply_add_{}", N::SCALAR)
 }
 
+/// The width of the kernel's vectors, and the steps of each chain in one round of its loop.
+fn width_and_unroll<N: Number>(device: &Device, shape: &Shape) -> (usize, usize) {
+    let width = shape.width(device, N::NATIVE_WIDTH).max(N::PACKED);
+    // A GPU splits vectors into scalars, and the loop must still fit its instruction cache.
+    (width, (N::UNROLL / width).max(8))
+}
+
 pub(in crate::bench) fn source<N: Number>(device: &Device, shape: &Shape) -> String {
-    let width = shape.width(device, N::NATIVE_WIDTH);
+    let (width, unroll) = width_and_unroll::<N>(device, shape);
     let (computed, stored) = (vector(N::SCALAR, width), vector(N::STORED, width));
     // Some compilers make a call even of a conversion that changes nothing.
     let convert = |to| if computed == stored { String::new() } else { format!("convert_{to}") };
@@ -26,7 +33,7 @@ pub(in crate::bench) fn source<N: Number>(device: &Device, shape: &Shape) -> Str
         ("LOAD", convert(&computed)),
         ("STORE", convert(&stored)),
         ("STEP(x, next)", N::STEP.to_owned()),
-        ("ROUND", "SWEEP ".repeat(N::UNROLL)),
+        ("ROUND", "SWEEP ".repeat(unroll)),
     ];
     let listed = N::EXTENSIONS.iter().find(|name| device.has_extension(name));
     let pragma = listed.map(|name| format!("#pragma OPENCL EXTENSION {name} : enable\n"));
@@ -52,14 +59,15 @@ impl Grid {
 
 /// Operations per nanosecond, with `program` built from [`source`] for the same type and shape.
 pub(in crate::bench) fn measure<N: Number>(rig: &Rig, program: &Program) -> Result<f64, Failure> {
-    let Rig { compute, shape, pace } = rig;
+    let Rig { compute, shape, pace, .. } = rig;
     let kernel = program.kernel(&kernel_name::<N>())?;
     let items = group_size(compute, &kernel, shape.group())?;
-    let lanes = items * shape.width(compute.device(), N::NATIVE_WIDTH);
+    let (width, unroll) = width_and_unroll::<N>(compute.device(), shape);
+    let lanes = items * width;
     let seeds: Vec<N::Stored> = (0..).take(lanes).map(N::seed).collect();
 
     let room = shape.output_bytes() / size_of_val(seeds.as_slice());
-    let (full_load, max_rounds) = (shape.full_load().min(room), N::MAX_STEPS / N::UNROLL);
+    let (full_load, max_rounds) = (shape.full_load(room), N::MAX_STEPS / unroll);
     let max_groups = room / full_load * full_load;
     let grid = |size| Grid::new(size, full_load, max_rounds);
     let (input, output) = (compute.buffer_from(&seeds)?, compute.buffer(max_groups * lanes)?);
@@ -69,16 +77,17 @@ pub(in crate::bench) fn measure<N: Number>(rig: &Rig, program: &Program) -> Resu
         // SAFETY: these are the kernel's arguments. It reads a seed for each lane of a group and
         // writes a sum for each lane of each group, and sizes up to the limit need `max_groups`.
         let launch = |_| unsafe { kernel.enqueue(groups(grid.groups, items), arguments) };
-        timed(compute, || (0..launches).try_for_each(launch))
+        rig.timed(|| (0..launches).try_for_each(launch))
     };
 
     let batch = pace.calibrate(max_groups * max_rounds, |size| run(grid(size), 1))?;
     let grid = grid(batch.size);
+    tracing::debug!(?grid, items, width, batch.launches, "calibrated");
     let mut sums = vec![N::Stored::default(); grid.groups * lanes];
     output.write_at(0, &sums)?;
     let time = pace.best(|| run(grid, batch.launches))?;
 
-    let steps = grid.rounds * N::UNROLL;
+    let steps = grid.rounds * unroll;
     output.read_at(0, &mut sums)?;
     let expected = N::expect(&seeds, steps);
     if let Some((sum, bounds)) =

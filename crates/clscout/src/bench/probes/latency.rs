@@ -4,8 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Failure, groups, timed};
-use crate::compute::{Compute, Program};
+use super::{Failure, Rig, groups};
+use crate::compute::Program;
 
 pub(in crate::bench) const SOURCE: &str =
     "__kernel void count_launch(__global uint *launches) { *launches += 1; }\n";
@@ -15,11 +15,11 @@ const MAX_LAUNCHES: usize = 999;
 const TIME: Duration = Duration::from_millis(50);
 
 /// The median time from the call that launches until the queue is empty.
-pub(in crate::bench) fn measure(compute: &Compute, program: &Program) -> Result<Duration, Failure> {
+pub(in crate::bench) fn measure(rig: &Rig, program: &Program) -> Result<Duration, Failure> {
     let kernel = program.kernel("count_launch")?;
-    let counter = compute.buffer_from(&[0_u32])?;
+    let counter = rig.compute.buffer_from(&[0_u32])?;
     // SAFETY: this is the kernel's argument, and one work-item changes its one element.
-    let launch = || timed(compute, || unsafe { kernel.enqueue(groups(1, 1), &counter) });
+    let launch = || rig.timed(|| unsafe { kernel.enqueue(groups(1, 1), &counter) });
 
     // The first launch may compile.
     let mut times = vec![launch()?];

@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 
-use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, storage, timed, vector};
+use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, storage, vector};
 use crate::bench::shape::Shape;
 use crate::compute::{Buffer, Kernel, Program};
 use crate::error::{Code, Error};
@@ -94,7 +94,7 @@ impl Sweep<'_> {
                 // group reads a filled block and writes that block's own sum.
                 unsafe { self.sum.enqueue(groups(size, self.items), arguments) }
             };
-            timed(compute, || (0..launches).try_for_each(launch))
+            self.rig.timed(|| (0..launches).try_for_each(launch))
         };
         let mut read = 0;
         let batch = pace.calibrate(blocks, |size| run(&mut read, size, 1))?;
@@ -115,11 +115,11 @@ impl Sweep<'_> {
 
     /// Fills blocks from the start, until the buffer or the time ends, and says how many.
     fn fill(&self, data: &Buffer<u32>) -> Result<usize, Error> {
-        let Rig { compute, shape, pace } = self.rig;
+        let Rig { shape, pace, .. } = self.rig;
         let blocks = data.len() / self.block_words;
         let run = |first: usize, size| {
             // SAFETY: these are the kernel's arguments, and each group has a block of the buffer.
-            timed(compute, || unsafe {
+            self.rig.timed(|| unsafe {
                 self.fill.enqueue(groups(size, self.items), (data, first as u32))
             })
         };

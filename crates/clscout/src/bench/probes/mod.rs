@@ -35,17 +35,20 @@ pub(super) struct Rig<'a> {
     pub compute: &'a Compute,
     pub shape: Shape,
     pub pace: Pace,
+    /// Called whenever the driver has answered, so that a long measurement is not taken for a hang.
+    pub alive: &'a dyn Fn(),
 }
 
-/// The time from the start of `enqueue` until the device has done all of it.
-fn timed(
-    compute: &Compute,
-    enqueue: impl FnOnce() -> Result<(), Error>,
-) -> Result<Duration, Error> {
-    let start = Instant::now();
-    enqueue()?;
-    compute.finish()?;
-    Ok(start.elapsed().max(Duration::from_nanos(1)))
+impl Rig<'_> {
+    /// The time from the start of `enqueue` until the device has done all of it.
+    fn timed(&self, enqueue: impl FnOnce() -> Result<(), Error>) -> Result<Duration, Error> {
+        let start = Instant::now();
+        enqueue()?;
+        self.compute.finish()?;
+        let took = start.elapsed().max(Duration::from_nanos(1));
+        (self.alive)();
+        Ok(took)
+    }
 }
 
 /// Thousands of millions per second.

@@ -25,13 +25,15 @@ pub(in crate::bench) trait Number {
     /// The extensions that enable the type, best first.
     const EXTENSIONS: &[&str] = &[];
     const NATIVE_WIDTH: Key<u32>;
+    /// How many of the type fill a 32-bit register.
+    const PACKED: usize = 1;
     /// One multiply-add on the chain `x`. The compiler does not know `a` and `b`, and may not
     /// reorder floating-point operations, so it cannot merge steps.
     const STEP: &str = "x = x * a + b;";
     /// `a` and `b`.
     const CONSTANTS: [Self::Stored; 2];
-    /// Steps of each chain in one round of the loop. Where a multiply-add takes every issue slot,
-    /// the loop's own instructions displace some; elsewhere a shorter loop compiles faster.
+    /// Steps of each chain of scalars in one round of the loop. Where a multiply-add takes every
+    /// issue slot, the loop's own instructions displace some; elsewhere short loops compile faster.
     const UNROLL: usize = 8;
     /// The most steps of one chain, which bounds the rounding error.
     const MAX_STEPS: usize = 1 << 14;
@@ -78,7 +80,7 @@ impl Number for Fp32 {
     const SCALAR: &str = "float";
     const NATIVE_WIDTH: Key<u32> = property::NATIVE_VECTOR_WIDTH_FLOAT;
     const CONSTANTS: [f32; 2] = [DRIFT[0] as f32, DRIFT[1] as f32];
-    const UNROLL: usize = 16;
+    const UNROLL: usize = 64;
 
     fn seed(lane: u16) -> f32 {
         real_seed(lane) as f32
@@ -98,6 +100,7 @@ impl Number for Fp64 {
     const EXTENSIONS: &[&str] = &["cl_khr_fp64", "cl_amd_fp64"];
     const NATIVE_WIDTH: Key<u32> = property::NATIVE_VECTOR_WIDTH_DOUBLE;
     const CONSTANTS: [f64; 2] = DRIFT;
+    const UNROLL: usize = 32;
 
     fn seed(lane: u16) -> f64 {
         real_seed(lane)
@@ -119,8 +122,9 @@ impl Number for Fp16 {
     const STORED: &str = "float";
     const EXTENSIONS: &[&str] = &["cl_khr_fp16"];
     const NATIVE_WIDTH: Key<u32> = property::NATIVE_VECTOR_WIDTH_HALF;
+    const PACKED: usize = 2;
     const CONSTANTS: [f32; 2] = [1.0, 1.0];
-    const UNROLL: usize = 16;
+    const UNROLL: usize = 64;
     const MAX_STEPS: usize = 1792;
 
     fn seed(lane: u16) -> f32 {

@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::storage::{self, Pinned};
-use super::{Failure, Rig, giga_rate, timed};
+use super::{Failure, Rig, giga_rate};
 use crate::error::Error;
 
 /// The data repeats after this many bytes. A prime, so that no misplaced page matches.
@@ -39,9 +39,9 @@ fn pattern(factor: u32) -> Vec<u8> {
 fn round_trip(rig: &Rig, host: &mut [u8], pattern: &[u8]) -> Result<[f64; 2], Failure> {
     // SAFETY: all of it is written before any is read.
     let device = unsafe { storage::uninitialised(rig.compute, host.len()) }?;
-    let up = rig.pace.quick().best(|| timed(rig.compute, || device.write(host)))?;
+    let up = rig.pace.quick().best(|| rig.timed(|| device.write(host)))?;
     host.fill(0);
-    let down = rig.pace.quick().best(|| timed(rig.compute, || device.read(host)))?;
+    let down = rig.pace.quick().best(|| rig.timed(|| device.read(host)))?;
     if !host.chunks(pattern.len()).all(|chunk| pattern.starts_with(chunk)) {
         return Err(Failure::Wrong("the data that was copied to it came back changed".to_owned()));
     }
