@@ -1,14 +1,117 @@
 //! `clscout diff`
 
-use crate::outcome::{Failure, Outcome};
-use crate::output::Output;
+mod json;
+mod text;
+
+use std::path::PathBuf;
+
+use clscout::diff::Diff;
+use clscout::text::escape;
+use clscout::{Device, Discovery, Selector, Severity};
+
+use crate::choice::Choice;
+use crate::host::Host;
+use crate::outcome::{Failure, Outcome, Status};
+use crate::output::{self, Format, Output};
+use crate::source;
+use crate::survey::Survey;
+
+const EXAMPLES: &str = "\
+Examples:
+  clscout diff before.json                    what has changed on this machine
+  clscout diff node1.json report.txt -d gpu   the GPUs of two machines
+  clscout diff a.json a.json -d 0:0 --against 1:0
+                                              two devices of one machine, side by side
+
+Exit status: 0 no difference; 1 a difference; 2 bad usage or bad input.";
 
 /// Compare two machines, or one with this machine
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A snapshot, a clinfo report, or -
+    #[arg(value_name = "A")]
+    before: PathBuf,
+    /// Another [default: this machine]
+    #[arg(value_name = "B")]
+    after: Option<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
+    /// Compare this device of B with the one that -d picks in A, side by side
+    #[arg(long, value_name = "SELECTOR")]
+    against: Option<String>,
+    /// Open this machine's devices, to compare image formats and work-group multiples too
+    #[arg(long, conflicts_with = "after")]
+    deep: bool,
+    #[command(flatten)]
+    host: Host,
+    #[command(flatten)]
+    format: Format,
+}
 
 impl Args {
-    pub fn run(self, _out: &mut Output) -> Outcome {
-        Err(Failure::new("not written yet"))
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let ours = self.choice.selector()?;
+        let theirs: Selector = self.against.as_deref().map_or(Ok(ours.clone()), str::parse)?;
+        source::stdin_at_most_once(self.after.iter().chain([&self.before]))?;
+        let before = source::read(&self.before)?;
+        let mut after = match &self.after {
+            Some(path) => source::read(path)?,
+            None => self.host.discover(),
+        };
+        if self.deep {
+            after = self.host.options().deepen(&after, theirs.filter(&after));
+        }
+        let machines = [&before, &after];
+        let mut survey = Survey::new(Selector::any(), true);
+        machines.iter().for_each(|machine| survey.add(&self.host, machine, true));
+        let problems = survey.problems;
+        problems.iter().for_each(|problem| output::report_problem(problem, Severity::Warning));
+
+        let diff = self.compare([(&before, &ours), (&after, &theirs)])?;
+        if self.format.json {
+            out.json(&json::document(&diff, machines, &problems))?;
+        } else {
+            text::print(out, &diff, machines)?;
+        }
+        Ok(if diff.is_empty() { Status::Done } else { Status::No })
     }
+
+    fn compare(&self, sides: [(&Discovery, &Selector); 2]) -> Outcome<Diff> {
+        let [(before, _), (after, _)] = sides;
+        if self.against.is_some() {
+            return Ok(Diff::of_devices(
+                &only_one(sides[0], "-d")?,
+                &only_one(sides[1], "--against")?,
+            ));
+        }
+        let diff = Diff::new(before, after);
+        if self.choice.device.is_none() {
+            return Ok(diff);
+        }
+        let [ours, theirs] = sides.map(|(machine, selector)| selector.filter(machine));
+        let diff = diff.only(&ours, &theirs);
+        match (ours.as_slice(), theirs.as_slice()) {
+            ([], []) => Err(Failure::new(format_args!("no device matches `{}`", sides[0].1))),
+            ([ours], [theirs]) if diff.devices().pairs().is_empty() => {
+                Ok(Diff::of_devices(ours, theirs))
+            }
+            _ => Ok(diff),
+        }
+    }
+}
+
+fn only_one((machine, selector): (&Discovery, &Selector), option: &str) -> Outcome<Device> {
+    match selector.filter(machine).as_slice() {
+        [device] => Ok(device.clone()),
+        devices => Err(Failure::new(format_args!(
+            "{option} must pick one device of {}, and picks {}",
+            escape(name(machine)),
+            devices.len()
+        ))),
+    }
+}
+
+fn name(machine: &Discovery) -> &str {
+    machine.source().unwrap_or("this machine")
 }

@@ -9,6 +9,8 @@ mod parse;
 mod pretty;
 mod schema;
 mod section;
+#[cfg(test)]
+mod tests;
 mod value;
 mod write;
 

@@ -9,6 +9,7 @@ use crate::snapshot::format::{self, Fault};
 
 /// A key of clscout's own JSON that comes early even once the keys are sorted.
 const OUR_KEY: &str = "\"board_name\"";
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// The last snapshot in `text`, or `None` if it has none.
 pub(super) fn snapshot(text: &str, name: &str) -> Result<Option<Record>, ReadError> {
@@ -25,7 +26,7 @@ pub(super) fn snapshot(text: &str, name: &str) -> Result<Option<Record>, ReadErr
         };
     };
     let line_start = text[..first].rfind('\n').map_or(0, |end| end + 1);
-    if text[line_start..].trim_start().starts_with('>') {
+    if text[line_start..].trim_start_matches([' ', '\t']).starts_with(['>', NO_BREAK_SPACE]) {
         last_of(&unquoted(text), &marker, name)
     } else {
         last_of(text, &marker, name)
@@ -49,17 +50,20 @@ fn last_of(text: &str, marker: &str, name: &str) -> Result<Option<Record>, ReadE
 }
 
 /// Where the next JSON object with `marker` in it starts. Objects before it are skipped.
-fn next_start(text: &str, from: usize, marker: &str) -> Option<usize> {
+fn next_start<'a>(text: &'a str, from: usize, marker: &str) -> Option<usize> {
     let mut start = opening(text, from)?;
     let marked = start + text[start..].find(marker)?;
-    // With one opening only, as in a file that clscout wrote, nothing needs to be parsed twice.
-    while opening(&text[..marked], start + 1).is_some() {
-        let before = &text[start..marked];
+    let strip = |before: &'a str, token| before.trim_end().strip_suffix(token);
+    if let Some(before) = [":", "\"format\"", "{"].into_iter().try_fold(&text[..marked], strip) {
+        return Some(before.len());
+    }
+    // The keys have been put in another order.
+    loop {
+        let before = text.get(start..marked)?;
         let mut values = serde_json::Deserializer::from_str(before).into_iter::<IgnoredAny>();
-        let Some(Ok(_)) = values.next() else { break };
+        let Some(Ok(_)) = values.next() else { return Some(start) };
         start = opening(text, start + values.byte_offset())?;
     }
-    Some(start)
 }
 
 /// The next `{` that a key follows.
@@ -68,9 +72,11 @@ fn opening(text: &str, from: usize) -> Option<usize> {
     braces.find(|at| text[at + 1..].trim_start().starts_with('"'))
 }
 
-/// Takes off the `>` that mail and Markdown put before each line.
+/// Takes off what mail, Markdown and web pages put before each line.
 fn unquoted(text: &str) -> String {
-    text.split_inclusive('\n').map(|line| line.trim_start_matches(['>', ' ', '\t'])).collect()
+    text.split_inclusive('\n')
+        .map(|line| line.trim_start_matches(['>', ' ', '\t', NO_BREAK_SPACE]))
+        .collect()
 }
 
 fn line_of(text: &str, at: usize) -> usize {

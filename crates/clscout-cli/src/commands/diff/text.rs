@@ -1,0 +1,95 @@
+//! The differences for people: each value of the first machine beside that of the second.
+
+use std::fmt::Display;
+
+use clscout::Discovery;
+use clscout::diff::{Change, Diff, Differences};
+use clscout::text::escape;
+use unicode_width::UnicodeWidthStr;
+
+use super::name;
+use crate::outcome::Outcome;
+use crate::output::{self, BAD, GOOD, HEADING, Output};
+
+/// Values up to this wide are aligned, so that they read as two columns.
+const COLUMN: usize = 28;
+
+pub fn print(out: &mut Output, diff: &Diff, [before, after]: [&Discovery; 2]) -> Outcome<()> {
+    if diff.is_empty() {
+        return writeln!(out, "No difference.");
+    }
+    writeln!(out, "{}", out.paint(BAD, format_args!("--- {}", escape(name(before)))))?;
+    writeln!(out, "{}", out.paint(GOOD, format_args!("+++ {}", escape(name(after)))))?;
+    section(out, "Platform", diff.platforms(), |_| String::new())?;
+    section(out, "Device", diff.devices(), |device| format!(" ({})", escape(device.id())))?;
+    if let ([lost], [gained]) = (diff.devices().lost(), diff.devices().gained()) {
+        out.flush()?;
+        let (lost, gained) = (lost.index(), gained.index());
+        output::remark(format_args!(
+            "\nTo see the two side by side, use `-d {lost} --against {gained}`."
+        ));
+    }
+    Ok(())
+}
+
+fn section<T: Display>(
+    out: &mut Output,
+    kind: &str,
+    differences: &Differences<T>,
+    id: impl Fn(&T) -> String,
+) -> Outcome<()> {
+    if !differences.lost().is_empty() || !differences.gained().is_empty() {
+        writeln!(out)?;
+    }
+    for lost in differences.lost() {
+        writeln!(out, "{}", out.paint(BAD, format_args!("- {kind} lost: {lost}{}", id(lost))))?;
+    }
+    for gained in differences.gained() {
+        writeln!(
+            out,
+            "{}",
+            out.paint(GOOD, format_args!("+ {kind} gained: {gained}{}", id(gained)))
+        )?;
+    }
+    for pair in differences.changed() {
+        let title = match (pair.before().to_string(), pair.after().to_string()) {
+            (before, after) if before == after => format!("{kind} {after}{}", id(pair.after())),
+            (before, after) => format!("{kind} {before} -> {after}"),
+        };
+        writeln!(out, "\n{}", out.paint(HEADING, title))?;
+        changes(out, pair.changes())?;
+    }
+    Ok(())
+}
+
+fn changes(out: &mut Output, changes: &[Change]) -> Outcome<()> {
+    let is_set = |change: &Change| !change.added().is_empty() || !change.removed().is_empty();
+    let labels = changes.iter().map(|change| change.label().len()).max().unwrap_or(0);
+    let befores = changes.iter().filter(|change| !is_set(change));
+    let widths = befores.map(|change| escape(&change.before_text()).width());
+    let column = widths.filter(|width| *width <= COLUMN).max().unwrap_or(0);
+    let room = out.width();
+    for change in changes {
+        let lines: Vec<String> = if is_set(change) {
+            let removed =
+                change.removed().iter().map(|it| out.paint(BAD, format!("- {}", escape(it))));
+            let added =
+                change.added().iter().map(|it| out.paint(GOOD, format!("+ {}", escape(it))));
+            removed.chain(added).collect()
+        } else {
+            let [before, after] =
+                [change.before_text(), change.after_text()].map(|it| escape(&it).into_owned());
+            let padding = " ".repeat(column.saturating_sub(before.width()));
+            let fits = labels + before.width() + padding.len() + after.width() + 8 <= room;
+            let (before, after) = (out.paint(BAD, before), out.paint(GOOD, after));
+            match fits {
+                true => vec![format!("{before}{padding} -> {after}")],
+                false => vec![before, format!("-> {after}")],
+            }
+        };
+        for (at, line) in lines.iter().enumerate() {
+            writeln!(out, "  {:labels$}  {line}", if at == 0 { change.label() } else { "" })?;
+        }
+    }
+    Ok(())
+}
