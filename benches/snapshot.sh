@@ -1,15 +1,18 @@
 #!/usr/bin/env bash
 # Reading snapshots: one file, and fleets of 1,000 and 10,000.
 # shellcheck source=benches/lib.sh
-. "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/lib.sh"
 
 sample=$ROOT/samples/nvidia.json
 
-# fleet COUNT: makes a folder of that many snapshots, and prints its path.
+# fleet COUNT: makes a folder of that many snapshots (a multiple of 500), and prints its path.
 fleet() {
+    local first files
     mkdir "$SCRATCH/$1"
-    seq -f "$SCRATCH/$1/node%.0f.json" "$1" |
-        xargs -n 500 sh -c 'tee "$@" <"$0" >/dev/null' "$sample"
+    for first in $(seq 1 500 "$1"); do
+        mapfile -t files < <(seq -f "$SCRATCH/$1/node%.0f.json" "$first" $((first + 499)))
+        tee "${files[@]}" <"$sample" >/dev/null
+    done
     echo "$SCRATCH/$1"
 }
 
