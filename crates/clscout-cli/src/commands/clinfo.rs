@@ -1,18 +1,162 @@
-//! `clscout clinfo`
+//! `clscout clinfo`, and the whole program when it is called `clinfo`.
 
-use crate::outcome::{Failure, Outcome};
-use crate::output::Output;
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::{ArgAction, Parser};
+use clscout::clinfo::{Coverage, Format, Report};
+use clscout::text::escape;
+use clscout::{DeviceIndex, ProblemKind, Severity};
+
+use crate::outcome::{Failure, Outcome, Status};
+use crate::output::{self, Output};
+use crate::source::Source;
+
+/// The version of clinfo whose output this is. Scripts look for it in what `-v` prints.
+const VERSION: &str = concat!("version 3.0.23.01.25 (clscout ", env!("CARGO_PKG_VERSION"), ")");
 
 /// Speak clinfo's flags and formats
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// clinfo's own flags
+    /// clinfo's own flags; `clscout clinfo -h` lists them
     #[arg(value_name = "ARGS")]
-    arguments: Vec<std::ffi::OsString>,
+    arguments: Vec<OsString>,
+}
+
+/// Print what clinfo prints, with each driver kept where it can do no harm
+#[derive(Debug, Parser)]
+#[command(name = "clinfo", bin_name = "clscout clinfo", version = VERSION, max_term_width = 100)]
+#[command(no_binary_name = true, args_override_self = true)]
+#[command(disable_help_flag = true, disable_version_flag = true)]
+struct Flags {
+    /// List only the names of platforms and devices
+    #[arg(short, long)]
+    list: bool,
+
+    /// Print labels and units for people (the default)
+    #[arg(long, overrides_with = "raw")]
+    human: bool,
+
+    /// Print one line for each query, under its C name
+    #[arg(long)]
+    raw: bool,
+
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+
+    /// Show only device D of platform P
+    #[arg(short, long, value_name = "P:D")]
+    device: Vec<DeviceIndex>,
+
+    /// Show only the queries whose C name contains NAME
+    #[arg(long, value_name = "NAME", value_parser = part_of_a_name)]
+    prop: Vec<String>,
+
+    /// Also show the queries that a device answers without providing them
+    #[arg(short, long, overrides_with = "always_all_props")]
+    all_props: bool,
+
+    /// Show every query, with the error where it fails
+    #[arg(short = 'A', long)]
+    always_all_props: bool,
+
+    #[arg(long, hide = true)]
+    offline: bool,
+
+    #[arg(long, hide = true)]
+    null_platform: bool,
+
+    #[command(flatten)]
+    source: Source,
+
+    /// Log each step to stderr
+    #[arg(long)]
+    verbose: bool,
+
+    /// Print the version
+    #[arg(short, long, action = ArgAction::Version)]
+    version: (),
+
+    /// Print help
+    #[arg(short, long, short_alias = '?', action = ArgAction::Help)]
+    help: (),
+}
+
+fn part_of_a_name(text: &str) -> Result<String, &'static str> {
+    let is_valid = text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    is_valid.then(|| text.to_owned()).ok_or("a name has only letters, digits, _ and -")
 }
 
 impl Args {
-    pub fn run(self, _out: &mut Output) -> Outcome {
-        Err(Failure::new("not written yet"))
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let flags = match Flags::try_parse_from(self.arguments) {
+            Ok(flags) => flags,
+            Err(help)
+                if matches!(help.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
+            {
+                return write!(out, "{}", help.render()).map(|()| Status::Done);
+            }
+            Err(usage) => {
+                let text = usage.render().to_string();
+                return Err(Failure::new(text.trim_start_matches("error: ").trim_end()));
+            }
+        };
+        if flags.verbose {
+            output::log_steps();
+        }
+        let report = flags.report()?;
+        let machine = flags.source.one()?;
+        let printout = report.render(&machine, &flags.source.host.options());
+        write!(out, "{}", printout.text())?;
+        out.flush()?;
+        // clinfo says that there is nothing by printing 0, and scripts expect no more.
+        let is_plain = |kind: &_| matches!(kind, ProblemKind::NoDrivers | ProblemKind::NoDevices);
+        let problems = machine.problems().iter().chain(printout.problems());
+        for problem in problems.filter(|problem| !is_plain(problem.kind())) {
+            output::report_problem(problem, Severity::Warning);
+        }
+        Ok(Status::Done)
     }
+}
+
+impl Flags {
+    fn report(&self) -> Outcome<Report> {
+        let refused = [
+            (self.offline, "--offline", "offline devices are compiler targets, not hardware"),
+            (
+                self.null_platform,
+                "--null-platform",
+                "a NULL platform is listed whenever it is the only one",
+            ),
+        ];
+        if let Some((_, flag, reason)) = refused.iter().find(|(given, ..)| *given) {
+            return Err(Failure::new(format_args!("clinfo's {flag} is not supported: {reason}")));
+        }
+        let format = match (self.json, self.raw) {
+            (true, _) => Format::Json,
+            (_, true) => Format::Raw,
+            _ => Format::Human,
+        };
+        let coverage = match (self.always_all_props, self.all_props) {
+            (true, _) => Coverage::All,
+            (_, true) => Coverage::Answered,
+            _ => Coverage::Provided,
+        };
+        let report = Report::new().format(format).coverage(coverage).names_only(self.list);
+        let report = last("-d", &self.device).into_iter().copied().fold(report, Report::device);
+        Ok(last("--prop", &self.prop).into_iter().fold(report, |report, it| report.property(it)))
+    }
+}
+
+/// As in clinfo 3.0.23, the last of several counts. Later versions take them all, so say so.
+fn last<'a, T: ToString>(flag: &str, values: &'a [T]) -> Option<&'a T> {
+    if let [_, .., last] = values {
+        let last = last.to_string();
+        output::report(
+            Severity::Warning,
+            format_args!("only the last {flag} counts: {}", escape(&last)),
+        );
+    }
+    values.last()
 }

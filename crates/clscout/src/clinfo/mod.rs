@@ -1,32 +1,18 @@
-//! Reads and writes clinfo's reports.
+//! Reports in the forms of the program clinfo, for the scripts and people that expect them.
+//!
+//! [`Report`] writes them. They are read as snapshots are, wherever a file stands for a machine.
 
-use crate::job::Job;
-use crate::machine::Device;
+mod jobs;
+#[cfg_attr(not(feature = "snapshot"), allow(dead_code, reason = "the reader uses the rest"))]
+mod node;
+#[cfg(feature = "snapshot")]
+mod read;
+mod subject;
+#[cfg_attr(not(feature = "snapshot"), allow(unused, reason = "the reader uses the rest"))]
+mod table;
+mod write;
 
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(crate) struct ClinfoJob;
-
-impl Job for ClinfoJob {
-    const NAME: &'static str = "clinfo";
-    type Progress = ();
-    type Output = ();
-
-    fn run(self, _: &Device, _: &mut dyn FnMut(())) {}
-}
-
-/// Why a text is not a report.
-#[derive(Debug)]
-pub(crate) struct ReportError;
-
-impl std::fmt::Display for ReportError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("line 1: it is not a clinfo report")
-    }
-}
-
-impl std::error::Error for ReportError {}
-
-/// Reads a report. `source` is the file's name as the user gave it.
-pub(crate) fn read(_text: &str, _source: &str) -> Result<crate::record::Record, ReportError> {
-    Err(ReportError)
-}
+pub(crate) use jobs::{ClinfoJob, LoaderAnswers, LoaderJob};
+#[cfg(feature = "snapshot")]
+pub(crate) use read::{ReportError, agrees, read};
+pub use write::{Coverage, Format, Printout, Report};

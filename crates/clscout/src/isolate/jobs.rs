@@ -63,6 +63,33 @@ impl Options {
         })
     }
 
+    /// Asks the loader about itself. Where a driver of `found` harms its process, the loader gets
+    /// only the driver of the first platform, which is the one that serves the `NULL` platform.
+    #[cfg(feature = "clinfo")]
+    pub(crate) fn run_loader_job(
+        &self,
+        found: &crate::Discovery,
+        job: crate::clinfo::LoaderJob,
+    ) -> Result<crate::clinfo::LoaderAnswers, Problem> {
+        use ProblemKind::{Clash, Crash, Exit, Hang};
+
+        use super::wire::Route;
+
+        if !super::is_on() {
+            return Ok(job.run(self));
+        }
+        let harmed =
+            found.problems().iter().any(|p| matches!(p.kind(), Crash | Exit | Hang | Clash));
+        let route = match found.platforms().next() {
+            Some(first) if job.needs_drivers() => {
+                Some(first.driver().filter(|_| harmed).cloned().map_or(Route::All, Route::Only))
+            }
+            _ => None,
+        };
+        let job = serde_json::to_string(&job).map_err(|error| unusable(error, None))?;
+        self.attend(Task::LoaderJob { job, route }, "the loader".to_owned(), None, &mut |_| {})
+    }
+
     fn attend<T: DeserializeOwned>(
         &self,
         task: Task,

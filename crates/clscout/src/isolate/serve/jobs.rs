@@ -34,4 +34,19 @@ impl Runner<'_> {
         });
         serde_json::to_string(&output).map_err(|error| error.to_string())
     }
+
+    /// With no route, the loader is told to load no driver.
+    #[cfg(feature = "clinfo")]
+    pub(super) fn loader_job(&mut self, job: &str, route: Option<&Route>) {
+        if let Some((loader, Some(file))) = self.load_loader()
+            && route != Some(&Route::All)
+        {
+            let name = |driver| crate::opencl::icd::library_name(driver, Some(&loader.path));
+            super::route::narrow(&file, route.and_then(Route::driver).map(name).as_deref());
+        }
+        self.step(Step::Platforms);
+        let output = serde_json::from_str::<crate::clinfo::LoaderJob>(job)
+            .and_then(|job| serde_json::to_string(&job.run(&self.options)));
+        self.send(&Message::Output(output.map_err(|error| error.to_string())));
+    }
 }

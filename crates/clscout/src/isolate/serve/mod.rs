@@ -26,6 +26,8 @@ pub(super) fn serve(request: Request, keeper: &mut dyn Write) -> ! {
         Task::Survey { route, asks } => runner.survey(&route, asks),
         Task::Rehearsal(members) => runner.rehearse(&members),
         Task::Job { name, job, target } => runner.job(&name, &job, &target),
+        #[cfg(feature = "clinfo")]
+        Task::LoaderJob { job, route } => runner.loader_job(&job, route.as_ref()),
     }
     runner.step(Step::Unload);
     process::exit(0)

@@ -29,6 +29,9 @@ pub(super) enum Task {
     Rehearsal(Vec<Member>),
     /// Runs the job of this name, given as JSON, on the target.
     Job { name: String, job: String, target: Box<Target> },
+    /// Asks the loader about itself. The job is JSON.
+    #[cfg(feature = "clinfo")]
+    LoaderJob { job: String, route: Option<Route> },
 }
 
 /// Which drivers are loaded, and by whom.

@@ -1,0 +1,182 @@
+//! What one run of clinfo printed, in the order in which it did: first a description of each
+//! platform, then for each a section with its devices.
+
+use super::ReportError;
+use super::shape::Facts;
+use crate::catalog::{property, property::platform};
+use crate::record::{Answer, Answers, DeviceRecord, MAX_DEVICES, MAX_PLATFORMS};
+
+#[derive(Debug, Default)]
+pub(super) struct Run {
+    pub first_line: usize,
+    /// Its start was seen, so the first platform in it is platform 0.
+    pub has_start: bool,
+    /// What follows the last device was seen.
+    pub has_end: bool,
+    /// It is a list of names, and lacks no other value.
+    pub is_list: bool,
+    /// The number of platforms that it announces.
+    pub declared: Option<usize>,
+    pub descriptions: Vec<Answers>,
+    pub sections: Vec<Section>,
+    /// What its reader found to be missing.
+    pub gaps: Vec<String>,
+    /// The number of its last line, if that was believed though it has no line end.
+    pub open_line: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Section {
+    pub name: Option<Answer>,
+    /// The platform's number, where the form gives it.
+    pub index: Option<usize>,
+    /// What the raw form calls the platform.
+    pub suffix: Option<String>,
+    /// The number of devices that it announces.
+    pub declared: Option<usize>,
+    pub devices: Vec<DeviceRecord>,
+}
+
+/// What a row says.
+#[derive(Debug)]
+pub(super) enum Said {
+    Answers(Facts),
+    Multiple(u64),
+}
+
+impl Run {
+    pub fn new(first_line: usize) -> Self {
+        Self { first_line, ..Self::default() }
+    }
+
+    /// Adds to the last description, or to a new one if `opens` or if the last has that already.
+    pub fn describe(&mut self, facts: Facts, opens: bool, line: usize) -> Result<(), ReportError> {
+        let has = |answers: &Answers| facts.iter().any(|(id, _)| answers.contains_key(id));
+        match self.descriptions.last_mut().filter(|answers| !opens && !has(answers)) {
+            Some(answers) => answers.extend(facts),
+            None if facts.is_empty() => {}
+            None => self.descriptions.push(facts.into_iter().collect()),
+        }
+        check_platforms(self.descriptions.len(), line)
+    }
+
+    pub fn open(&mut self, section: Section, line: usize) -> Result<(), ReportError> {
+        self.sections.push(section);
+        check_platforms(self.sections.len(), line)
+    }
+
+    /// Adds to the last device, or to a new one if `opens` or if it cannot be the last one's.
+    /// `index` is the device's number, where the form gives it.
+    pub fn add(
+        &mut self,
+        said: Said,
+        opens: bool,
+        index: Option<usize>,
+        line: usize,
+    ) -> Result<(), ReportError> {
+        if !opens && matches!(&said, Said::Answers(facts) if facts.is_empty()) {
+            return Ok(());
+        }
+        let last = self.last_device();
+        let is_new = last.is_none_or(|last| {
+            opens || index.is_some_and(|index| index != last.index) || contradicts(last, &said)
+        });
+        let starts_over =
+            is_new && last.zip(index).is_some_and(|(last, index)| index <= last.index);
+        if self.sections.is_empty() || starts_over {
+            let suffix = self.sections.last().and_then(|section| section.suffix.clone());
+            self.open(Section { suffix, ..Section::default() }, line)?;
+        }
+        let Some(Section { devices, .. }) = self.sections.last_mut() else { return Ok(()) };
+        if is_new {
+            let index = index.unwrap_or_else(|| devices.last().map_or(0, |last| last.index + 1));
+            check_devices(index.saturating_add(1), line)?;
+            devices.push(DeviceRecord { index, ..DeviceRecord::default() });
+        }
+        match (devices.last_mut(), said) {
+            (Some(device), Said::Answers(facts)) => device.answers.extend(facts),
+            (Some(device), Said::Multiple(multiple)) => {
+                device.deep.kernel_multiple = Some(multiple)
+            }
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    pub fn last_device(&self) -> Option<&DeviceRecord> {
+        self.sections.last()?.devices.last()
+    }
+
+    /// Whether every platform and device that it announces is there, to the last one's end.
+    pub fn is_complete(&self) -> bool {
+        let is_full = |it: &Section| {
+            it.declared == Some(it.devices.len()) && it.devices.last().is_none_or(is_finished)
+        };
+        self.declared == Some(self.sections.len())
+            && self.descriptions.len() <= self.sections.len()
+            && self.sections.last().is_none_or(is_full)
+    }
+
+    pub fn names_a_platform(&self) -> bool {
+        self.descriptions.iter().any(|answers| name_of(answers).is_some())
+            || self.sections.iter().any(|section| section.name.is_some())
+    }
+}
+
+pub(super) fn name_of(description: &Answers) -> Option<&Answer> {
+    description.get(&platform::NAME.property().id())
+}
+
+/// Every form has the extensions last.
+fn is_finished(device: &DeviceRecord) -> bool {
+    device.answers.contains_key(&property::EXTENSIONS.property().id())
+}
+
+/// With `-a`, one query is printed twice under two names, so a repeat alone proves nothing.
+fn contradicts(device: &DeviceRecord, said: &Said) -> bool {
+    let twice = property::QUEUE_PROPERTIES.property().id();
+    match said {
+        Said::Multiple(_) => device.deep.kernel_multiple.is_some(),
+        Said::Answers(facts) => facts.iter().any(|(id, answer)| {
+            device.answers.get(id).is_some_and(|known| *id != twice || known != answer)
+        }),
+    }
+}
+
+pub(super) fn check_platforms(count: usize, line: usize) -> Result<(), ReportError> {
+    if count > MAX_PLATFORMS { Err(ReportError::TooManyPlatforms { line }) } else { Ok(()) }
+}
+
+pub(super) fn check_devices(count: usize, line: usize) -> Result<(), ReportError> {
+    if count > MAX_DEVICES { Err(ReportError::TooManyDevices { line }) } else { Ok(()) }
+}
+
+/// The runs of a text, of which only the last is kept.
+#[derive(Debug, Default)]
+pub(super) struct Runs {
+    last: Option<Run>,
+    count: usize,
+    /// Lines that grep picked, or a scrap from the middle: read only if there is nothing better.
+    excerpt: Option<Run>,
+}
+
+impl Runs {
+    pub fn push(&mut self, run: Run) {
+        self.merge(Self { last: Some(run), count: 1, excerpt: None });
+    }
+
+    pub fn push_excerpt(&mut self, run: Run) {
+        self.excerpt.get_or_insert(run);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.last = self.last.take().into_iter().chain(other.last).max_by_key(|run| run.first_line);
+        self.count += other.count;
+        self.excerpt = self.excerpt.take().or(other.excerpt);
+    }
+
+    /// The run to read, and how many there were.
+    pub fn last(self) -> Option<(Run, usize)> {
+        Some((self.last.or(self.excerpt)?, self.count))
+    }
+}

@@ -1,0 +1,111 @@
+//! Reads one value of clinfo's JSON, which is often not valid: it has line ends inside strings,
+//! addresses and error messages without quotes, stray commas, and values that are left out.
+
+use super::value::{MAX_ITEMS, number};
+use crate::clinfo::node::Node;
+
+/// clinfo's values nest four deep. The limit also bounds how often a byte is read again.
+const DEEPEST: usize = 5;
+/// The longest value without quotes, in bytes.
+const LONGEST_BARE: usize = 512;
+
+#[derive(Clone)]
+pub(super) struct Scanner<'a> {
+    pub rest: &'a str,
+}
+
+impl<'a> Scanner<'a> {
+    /// Takes `mark` if it is next.
+    pub fn eat(&mut self, mark: char) -> bool {
+        let rest = self.rest.trim_start().strip_prefix(mark);
+        rest.map(|rest| self.rest = rest).is_some()
+    }
+
+    /// A short quoted name and the colon after it.
+    pub fn key(&mut self) -> Option<&'a str> {
+        let inner = self.rest.trim_start().strip_prefix('"')?;
+        let end = inner.bytes().take(LONGEST_BARE).position(|byte| byte == b'"')?;
+        let mut after = Self { rest: &inner[end + 1..] };
+        after.eat(':').then(|| *self = after)?;
+        Some(&inner[..end])
+    }
+
+    /// The next value, if it is whole. Otherwise nothing is taken.
+    pub fn value(&mut self) -> Option<Node> {
+        let (mut ahead, mut budget) = (self.clone(), MAX_ITEMS * 4);
+        let node = ahead.nested(DEEPEST, &mut budget)?;
+        *self = ahead;
+        Some(node)
+    }
+
+    fn nested(&mut self, depth: usize, budget: &mut usize) -> Option<Node> {
+        let depth = depth.checked_sub(1)?;
+        *budget = budget.checked_sub(1)?;
+        if self.eat('[') {
+            let mut items = Vec::new();
+            while self.has_more(']') {
+                items.push(self.nested(depth, budget)?);
+            }
+            Some(Node::List(items))
+        } else if self.eat('{') {
+            let mut members = Vec::new();
+            while self.has_more('}') {
+                members.push((self.key()?.to_owned(), self.nested(depth, budget)?));
+            }
+            Some(Node::Object(members))
+        } else if self.eat('"') {
+            self.string().map(Node::Text)
+        } else {
+            self.bare(depth + 1 == DEEPEST)
+        }
+    }
+
+    fn has_more(&mut self, close: char) -> bool {
+        while self.eat(',') {}
+        !self.eat(close)
+    }
+
+    fn string(&mut self) -> Option<String> {
+        let mut bytes = self.rest.bytes().enumerate();
+        let end = loop {
+            match bytes.next()? {
+                (_, b'\\') => _ = bytes.next(),
+                (at, b'"') => break at,
+                _ => {}
+            }
+        };
+        let (inner, after) = (&self.rest[..end], &self.rest[end + 1..]);
+        // The string was cut, and the quote that seems to end it opens a key of the next run.
+        if after.starts_with("platforms\"") || after.starts_with("CL_") {
+            return None;
+        }
+        self.rest = after;
+        let unescaped = || serde_json::from_str(&format!("\"{inner}\"")).ok();
+        let by_hand = || {
+            inner.split("\\\\").map(|it| it.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+        };
+        Some(if inner.contains('\\') {
+            unescaped().unwrap_or_else(by_hand)
+        } else {
+            inner.to_owned()
+        })
+    }
+
+    /// A value without quotes. It is whole only if a comma or a bracket follows; a member's own
+    /// value may also be followed by a driver's message.
+    fn bare(&mut self, is_member: bool) -> Option<Node> {
+        let rest = self.rest.trim_start();
+        let end = rest.bytes().take(LONGEST_BARE).position(|byte| b",]}\"[{".contains(&byte))?;
+        let text = rest[..end].trim_end();
+        let first = text.lines().next().unwrap_or_default();
+        let is_closed = rest[end..].starts_with([',', ']', '}']);
+        if !is_closed || (!is_member && (text.is_empty() || first != text)) {
+            return None;
+        }
+        self.rest = &rest[first.len()..];
+        Some(match first {
+            "true" | "false" => Node::Bool(first == "true"),
+            _ => number(first).map_or_else(|| Node::Text(first.to_owned()), Node::Number),
+        })
+    }
+}
