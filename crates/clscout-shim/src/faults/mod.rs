@@ -80,6 +80,12 @@ pub enum Fault {
     ChangeSignalHandlers,
     /// Forks, once, a child that keeps every descriptor open.
     ForkChild,
+    /// Forks, once, and both processes return from the call.
+    ForkAndReturn,
+    /// Closes the descriptors below 1024, the standard streams too.
+    CloseDescriptors,
+    /// Writes junk to each descriptor below 1024.
+    WriteOnDescriptors,
     /// Returns this code and leaves the outputs unset. At [`Stage::PlatformList`], the driver
     /// declines to load.
     Fail(i32),

@@ -74,3 +74,15 @@ fn a_build_fails_with_its_log() {
     let output = clinfo(Driver::with_devices("d", [Device::gpu("Big").failing_build("no luck")]));
     assert!(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).contains("no luck"));
 }
+
+#[test]
+fn a_driver_can_fork_and_tamper_with_descriptors() {
+    let listed = |fault| {
+        let machine = Machine::with(driver("bad").fault(Stage::Load, fault));
+        machine.command("clinfo").arg("-l").output().unwrap().stdout
+    };
+    let forked = listed(Fault::ForkAndReturn);
+    assert_eq!(String::from_utf8_lossy(&forked).matches("Big").count(), 2);
+    assert_eq!(listed(Fault::CloseDescriptors), b"");
+    assert!(listed(Fault::WriteOnDescriptors).starts_with(b"junk"));
+}

@@ -14,6 +14,8 @@ use crate::linker;
 const SIGSEGV: c_int = 11;
 /// `SIGHUP`, `SIGINT`, `SIGQUIT`, `SIGUSR1`, `SIGPIPE`, `SIGALRM` and `SIGTERM`.
 const SWALLOWED: [c_int; 7] = [1, 2, 3, 10, 13, 14, 15];
+const DESCRIPTORS: c_int = 1024;
+const JUNK: &[u8] = b"junk\xff\xff\xff\xff\0\n";
 const SIG_DFL: usize = 0;
 const SIG_IGN: usize = 1;
 const PR_SET_DUMPABLE: c_int = 4;
@@ -23,6 +25,7 @@ unsafe extern "C" {
     safe fn _exit(status: c_int) -> !;
     fn signal(signal: c_int, handler: usize) -> usize;
     fn write(descriptor: c_int, bytes: *const u8, length: usize) -> isize;
+    fn close(descriptor: c_int) -> c_int;
     fn fork() -> c_int;
     fn prctl(option: c_int, ...) -> c_int;
 }
@@ -77,6 +80,19 @@ pub(super) fn play(fault: &Fault, counter: &AtomicU64) -> bool {
                 linger();
             }
         }
+        Fault::ForkAndReturn => {
+            if counter.fetch_add(1, SeqCst) == 0 {
+                // SAFETY: glibc keeps `malloc` usable in the child. What else breaks is the fault.
+                unsafe { fork() };
+            }
+        }
+        Fault::CloseDescriptors => {
+            for descriptor in 0..DESCRIPTORS {
+                // SAFETY: no memory is involved. That their owners lose them is the fault.
+                unsafe { close(descriptor) };
+            }
+        }
+        Fault::WriteOnDescriptors => (0..DESCRIPTORS).for_each(|number| print(number, JUNK)),
         _ => return false,
     }
     true
