@@ -74,13 +74,11 @@ impl<T: Element> Buffer<T> {
 
     /// `contents`, if given, has `len` elements.
     fn create(compute: &Compute, len: usize, contents: Option<&[T]>) -> Result<Self> {
-        let too_large = |limit: &str| {
-            let each = Self::ELEMENT_SIZE;
-            Error::invalid(format!("a buffer of {len} elements of {each} bytes is past {limit}"))
-        };
         // OpenCL has no empty buffers, so an empty one has room for an element that nobody sees.
         let size = len.max(1).checked_mul(Self::ELEMENT_SIZE);
-        let size = size.ok_or_else(|| too_large("the address space"))?;
+        let size = size.ok_or_else(|| {
+            Error::invalid(format!("no memory can hold a buffer of {len} elements"))
+        })?;
         let (flags, host) = match contents {
             Some(values) if len > 0 => (READ_WRITE | COPY_HOST_PTR, values.as_ptr()),
             _ => (READ_WRITE, ptr::null()),

@@ -1,9 +1,13 @@
 //! From sources and options to a program.
 
-use std::ffi::CString;
+use std::ffi::CStr;
+#[cfg(feature = "cache")]
+use std::path::PathBuf;
 
-use super::unit::Unit;
-use super::{Compute, Program, Source};
+#[cfg(feature = "cache")]
+use super::cache::Slot;
+use super::source::Unit;
+use super::{Compute, Program, Source, options};
 use crate::error::{Code, Error, Result};
 
 /// The sources and options of a program that is about to be built; see [`Compute::program`].
@@ -13,6 +17,8 @@ pub struct ProgramBuilder<'a> {
     compute: &'a Compute,
     sources: Vec<Source>,
     options: String,
+    #[cfg(feature = "cache")]
+    cache: Option<PathBuf>,
 }
 
 impl Compute {
@@ -42,7 +48,13 @@ impl Compute {
         sources: impl IntoIterator<Item: Into<Source>>,
     ) -> ProgramBuilder<'_> {
         let sources = sources.into_iter().map(Into::into).collect();
-        ProgramBuilder { compute: self, sources, options: String::new() }
+        ProgramBuilder {
+            compute: self,
+            sources,
+            options: String::new(),
+            #[cfg(feature = "cache")]
+            cache: None,
+        }
     }
 }
 
@@ -55,11 +67,30 @@ impl ProgramBuilder<'_> {
 
     /// Adds options for the compiler, such as `-D N=64 -cl-mad-enable`.
     pub fn options(mut self, options: impl AsRef<str>) -> Self {
-        if !self.options.is_empty() {
-            self.options.push(' ');
-        }
-        self.options.push_str(options.as_ref());
+        options::append(&mut self.options, options.as_ref());
         self
+    }
+
+    /// Keeps the driver's binary in `folder`, and loads it from there the next time.
+    ///
+    /// An entry is used only for the same sources, options, device, platform and driver version.
+    /// A program that may include a file is always compiled. Any number of processes may share the
+    /// folder, and trouble with it never fails a build. Entries are machine code that will run, so
+    /// choose a folder that other users cannot write to.
+    ///
+    /// ```
+    /// # let scratch = tempfile::tempdir().unwrap();
+    /// # let folder = scratch.path();
+    /// let compute = clscout::discover().select("any")?.open()?;
+    /// let build = || compute.program("kernel void idle() {}").cache(folder).build();
+    /// assert!(!build()?.is_cached());
+    /// assert!(build()?.is_cached());
+    /// # Ok::<(), clscout::Error>(())
+    /// ```
+    #[cfg(feature = "cache")]
+    #[doc(alias("clCreateProgramWithBinary", "CL_PROGRAM_BINARIES"))]
+    pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
     }
 
     /// Compiles and links the program.
@@ -70,15 +101,26 @@ impl ProgramBuilder<'_> {
     /// options is refused, as the compiler would not see what follows it.
     #[doc(alias = "clBuildProgram")]
     pub fn build(self) -> Result<Program> {
-        let unit = Unit::join(&self.sources)?;
-        let options = CString::new(self.options.as_str())
-            .map_err(|_| Error::invalid("the build options hold a NUL character"))?;
-        tracing::debug!(device = %self.compute.device(), options = ?self.options, "building");
+        let unit = Unit::join(&self.sources, &self.options)?;
+        let options = options::for_driver(&self.options)?;
+        #[cfg(feature = "cache")]
+        if let Some(folder) = &self.cache
+            && let Some(slot) = Slot::new(folder, self.compute, &unit, &options)
+        {
+            let compile = || self.compile(&unit, &options).inspect(|program| slot.store(program));
+            return slot.load(&options).map_or_else(compile, Ok);
+        }
+        self.compile(&unit, &options)
+    }
+
+    fn compile(&self, unit: &Unit<'_>, options: &CStr) -> Result<Program> {
+        tracing::debug!(device = %self.compute.device(), ?options, "compiling");
         let mut program = Program::with_source(self.compute, unit.text())?;
-        let code = program.build(&options)?;
+        let code = program.build(options)?;
+        program.log = unit.translate(&program.log);
         match code {
             Code::SUCCESS => Ok(program),
-            _ => Err(Error::Build { code, options: self.options, log: program.log }),
+            _ => Err(Error::Build { code, options: self.options.clone(), log: program.log }),
         }
     }
 }

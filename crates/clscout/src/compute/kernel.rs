@@ -158,9 +158,8 @@ impl Kernel {
             return Err(self.wrong_count(count));
         }
         // SAFETY: passed on from the caller.
-        arguments
-            .each(|index, given| unsafe { self.set(index, given) })
-            .map_err(|error| if count > self.arity { self.wrong_count(count) } else { error })?;
+        let set = arguments.each(|index, given| unsafe { self.set(index, given) });
+        set.map_err(|error| if count > self.arity { self.wrong_count(count) } else { error })?;
         let enqueue = self.compute.api().clEnqueueNDRangeKernel()?;
         let list = |sizes: &Option<[usize; N]>| sizes.as_ref().map_or(ptr::null(), |s| s.as_ptr());
         let (offset, global, local) = (list(&size.offset), size.global.as_ptr(), list(&size.local));

@@ -29,6 +29,8 @@
 mod argument;
 mod buffer;
 mod builder;
+#[cfg(feature = "cache")]
+mod cache;
 #[cfg(feature = "isolate")]
 mod check;
 mod element;
@@ -36,11 +38,11 @@ mod event;
 mod info;
 mod kernel;
 mod open;
+mod options;
 mod owned;
 mod parameter;
 mod program;
 mod source;
-mod unit;
 mod work_size;
 
 pub use argument::{Argument, Arguments, Local};
@@ -48,6 +50,8 @@ pub use buffer::Buffer;
 pub use builder::ProgramBuilder;
 #[cfg(feature = "isolate")]
 pub(crate) use check::BuildJob;
+#[cfg(feature = "isolate")]
+pub use check::{Check, Report};
 pub use element::Element;
 pub use event::{Event, Status, Times};
 pub use kernel::Kernel;

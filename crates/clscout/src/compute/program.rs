@@ -28,6 +28,7 @@ pub struct Program {
     handle: Owned,
     compute: Compute,
     pub(super) log: String,
+    pub(super) cached: bool,
 }
 
 impl Program {
@@ -46,8 +47,9 @@ impl Program {
         Ok(Self::new(compute, handle))
     }
 
-    fn new(compute: &Compute, handle: Owned) -> Self {
-        Self { handle, compute: compute.clone(), log: String::new() }
+    /// `handle` is a program in the context of `compute`.
+    pub(super) fn new(compute: &Compute, handle: Owned) -> Self {
+        Self { handle, compute: compute.clone(), log: String::new(), cached: false }
     }
 
     /// Builds it, and keeps the log whether or not that works.
@@ -99,6 +101,11 @@ impl Program {
         &self.log
     }
 
+    /// Whether it was loaded from a cache of binaries, and not compiled.
+    pub fn is_cached(&self) -> bool {
+        self.cached
+    }
+
     /// Loads a kernel. Each call gives a new one, which another thread may use.
     ///
     /// # Errors
@@ -141,7 +148,11 @@ impl Program {
     /// If the driver refuses.
     #[doc(alias = "CL_PROGRAM_KERNEL_NAMES")]
     pub fn kernel_names(&self) -> Result<Vec<String>> {
-        let mut names = self.get(program::KERNEL_NAMES).or_else(|_| self.names_of_all_kernels())?;
+        let mut names = match self.get(program::KERNEL_NAMES) {
+            // Intel's driver sees no executable in a built program that has no kernel.
+            Err(Error::Call { code: Code::INVALID_PROGRAM_EXECUTABLE, .. }) => Vec::new(),
+            listed => listed.or_else(|_| self.names_of_all_kernels())?,
+        };
         names.sort_unstable();
         Ok(names)
     }

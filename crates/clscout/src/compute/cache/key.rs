@@ -1,0 +1,103 @@
+//! A digest of everything that a program's binary depends on.
+
+use std::ffi::CStr;
+use std::{env, fmt};
+
+use sha2::{Digest, Sha256};
+
+use crate::catalog::property::{self, platform};
+use crate::compute::source::{Unit, sealed};
+use crate::machine::Device;
+
+/// Changed with the layout of an entry.
+const FORMAT: &str = "clscout program 1";
+
+/// The variables whose options a driver adds to, or puts in place of, the program's.
+const OPTION_VARIABLES: [&str; 14] = [
+    "AMD_OCL_BUILD_OPTIONS",
+    "AMD_OCL_BUILD_OPTIONS_APPEND",
+    "AMD_OCL_LINK_OPTIONS",
+    "AMD_OCL_LINK_OPTIONS_APPEND",
+    "CLOVER_EXTRA_BUILD_OPTIONS",
+    "CLOVER_EXTRA_COMPILE_OPTIONS",
+    "CLOVER_EXTRA_LINK_OPTIONS",
+    "CLVK_CLSPV_OPTIONS",
+    "IGC_ExtraOCLInternalOptions",
+    "IGC_ExtraOCLOptions",
+    "InjectApiBuildOptions",
+    "InjectInternalBuildOptions",
+    "OCLGRIND_BUILD_OPTIONS",
+    "POCL_EXTRA_BUILD_FLAGS",
+];
+
+/// The variables that steer a compiler in other ways.
+const SETTING_VARIABLES: [&str; 8] = [
+    "CL_CONFIG_CPU_TARGET_ARCH",
+    "CL_CONFIG_CPU_VECTORIZER_MODE",
+    "CL_CONFIG_USE_VECTORIZER",
+    "HSA_OVERRIDE_GFX_VERSION",
+    "POCL_KERNELLIB_NAME",
+    "POCL_LLVM_CPU_NAME",
+    "POCL_WORK_GROUP_METHOD",
+    "RUSTICL_FEATURES",
+];
+
+pub(super) struct Key(pub [u8; 32]);
+
+impl Key {
+    /// The key, or why there can be none.
+    pub(super) fn new(
+        device: &Device,
+        unit: &Unit<'_>,
+        options: &CStr,
+    ) -> Result<Self, &'static str> {
+        // Drivers accept the binaries of their earlier versions, and then misbehave.
+        let driver_version = device.driver_version().ok_or("the driver has no known version")?;
+        let variable = |name| env::var_os(name).unwrap_or_default();
+        let extra_options = OPTION_VARIABLES.map(variable);
+        if !unit.is_sealed()
+            || !extra_options.iter().all(|options| sealed::options(&options.to_string_lossy()))
+        {
+            return Err("the compiler may read another file, or the clock");
+        }
+
+        let mut digest = Sha256::new();
+        // The length keeps the end of one field from passing for the start of the next.
+        let mut add = |field: &[u8]| {
+            digest.update((field.len() as u64).to_le_bytes());
+            digest.update(field);
+        };
+        add(unit.text().to_bytes());
+        add(options.to_bytes());
+        for field in [FORMAT, env::consts::ARCH, device.id(), &driver_version] {
+            add(field.as_bytes());
+        }
+        let described_by = [
+            property::NAME.property(),
+            property::VENDOR.property(),
+            property::VERSION.property(),
+            property::EXTENSIONS.property(),
+            property::ADDRESS_BITS.property(),
+            platform::NAME.property(),
+            platform::VENDOR.property(),
+            platform::VERSION.property(),
+        ];
+        for property in described_by {
+            add(device
+                .value(property)
+                .map(|value| value.to_string())
+                .unwrap_or_default()
+                .as_bytes());
+        }
+        for value in extra_options.into_iter().chain(SETTING_VARIABLES.map(variable)) {
+            add(value.as_encoded_bytes());
+        }
+        Ok(Self(digest.finalize().into()))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}

@@ -1,0 +1,25 @@
+//! A compiler's options, in a form that every driver survives.
+
+use std::ffi::CString;
+
+use crate::error::{Error, Result};
+
+/// Adds `more` to the options so far.
+pub(super) fn append(options: &mut String, more: &str) {
+    let more = more.trim();
+    if !options.is_empty() && !more.is_empty() {
+        options.push(' ');
+    }
+    options.push_str(more);
+}
+
+/// The options as the driver is given them.
+pub(super) fn for_driver(options: &str) -> Result<CString> {
+    // PoCL reads the value that is not there, and crashes.
+    if let Some(last @ ("-D" | "-I")) = options.split_ascii_whitespace().next_back() {
+        return Err(Error::invalid(format!("the build option `{last}` lacks its value")));
+    }
+    // Most drivers split at spaces only, and options that are kept in a file have several lines.
+    CString::new(options.replace(['\t', '\n', '\r'], " "))
+        .map_err(|_| Error::invalid("the build options hold a NUL character"))
+}
