@@ -1,14 +1,106 @@
 //! `clscout build`
 
-use crate::outcome::{Failure, Outcome};
-use crate::output::Output;
+use std::io;
+use std::path::{Path, PathBuf};
 
-/// Compile kernel files on each device
+use clscout::Device;
+use clscout::compute::{Check, Report, Source};
+use clscout::text::{escape, escape_lines};
+use serde_json::{Value, json, to_value};
+
+use crate::choice::Choice;
+use crate::host::Host;
+use crate::outcome::{Outcome, Status};
+use crate::output::{BAD, Format, GOOD, HEADING, Output};
+use crate::survey::Survey;
+
+const AFTER_HELP: &str = "\
+The files are compiled as one program, in the order given. #include \"x.h\" finds a header beside \
+its file. The status is 1 if the build fails on any device, or the program has no kernel.
+
+Examples:
+  clscout build kernels.cl
+  clscout build -d gpu common.cl train.cl --options '-D TILE=16 -Werror' --kernel forward";
+
+/// Compile kernel files on each device, and list their kernels
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// Files of OpenCL C, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Options for the compiler; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    options: Vec<String>,
+    /// Fail unless the program has this kernel; may be repeated
+    #[arg(long = "kernel", value_name = "NAME")]
+    kernels: Vec<String>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    host: Host,
+    #[command(flatten)]
+    format: Format,
+}
 
 impl Args {
-    pub fn run(self, _out: &mut Output) -> Outcome {
-        Err(Failure::new("not written yet"))
+    pub fn run(self, out: &mut Output) -> Outcome {
+        let sources: Vec<_> = self.files.iter().map(|file| read(file)).collect::<Result<_, _>>()?;
+        let check = Check::new(sources, &self.options.join(" "))?;
+        let check = self.kernels.iter().fold(check, Check::require);
+
+        let (survey, _, devices) = Survey::of_host(&self.host, &self.choice)?;
+        let options = self.host.options();
+        let (mut entries, mut problems, mut failed) = (Vec::new(), survey.problems.clone(), 0);
+        for device in &devices {
+            let report = check.run(&options, device);
+            failed += usize::from(report.failure().is_some());
+            problems.extend(report.problem().cloned());
+            if self.format.json {
+                entries.push(entry(device, &report)?);
+            } else {
+                print(out, device, &report)?;
+            }
+        }
+        if self.format.json {
+            out.json(&json!({"devices": entries, "problems": problems}))?;
+        } else if failed > 0 && devices.len() > 1 {
+            writeln!(out, "\nFailed on {failed} of {} devices.", devices.len())?;
+        }
+        let status = survey.finish(out)?;
+        Ok(if failed > 0 { Status::No } else { status })
     }
+}
+
+fn read(file: &Path) -> clscout::Result<Source> {
+    match file.to_str() {
+        Some("-") => Source::from_reader("<stdin>", io::stdin().lock()),
+        _ => Source::read(file),
+    }
+}
+
+fn entry(device: &Device, report: &Report) -> Outcome<Value> {
+    let mut entry = to_value(device)?;
+    entry["ok"] = report.failure().is_none().into();
+    entry["kernels"] = report.kernels().into();
+    entry["error"] = report.failure().into();
+    entry["code"] = report.code().map(|code| code.number()).into();
+    entry["log"] = report.log().into();
+    Ok(entry)
+}
+
+fn print(out: &mut Output, device: &Device, report: &Report) -> Outcome<()> {
+    let (verdict, detail) = match report.failure() {
+        None => (out.paint(GOOD, "ok"), format!("kernels: {}", report.kernels().join(", "))),
+        Some(failure) => (out.paint(BAD, "failed"), failure.to_owned()),
+    };
+    let heading = out.paint(HEADING, device);
+    writeln!(out, "{heading}: {verdict}")?;
+    writeln!(out, "    {}", escape(&detail))?;
+    // Indented, so that no line of a log can pass for a device's verdict.
+    for line in report.log().trim_end().lines() {
+        writeln!(out, "    {}", escape_lines(line))?;
+    }
+    // The next compiler may take minutes.
+    out.flush()
 }
