@@ -1,1 +1,47 @@
-//! Tests of `compute`.
+//! Opening devices, building programs and running kernels.
+
+mod buffers;
+#[cfg(feature = "cache")]
+mod cache;
+mod examples;
+mod interop;
+mod launches;
+mod opening;
+mod programs;
+
+use clscout::compute::Compute;
+use clscout_testkit::{Machine, Real, in_child};
+
+const ADD: &str = "
+    kernel void add(global float *values, float amount) { values[get_global_id(0)] += amount; }";
+
+fn first_device() -> clscout::Device {
+    clscout::discover().devices().next().expect("the machine has no device")
+}
+
+fn open() -> Compute {
+    first_device().open().unwrap()
+}
+
+#[track_caller]
+fn on(driver: fn() -> Real, body: impl FnOnce(Compute)) {
+    in_child(|| Machine::with(driver()), || body(open()));
+}
+
+#[track_caller]
+fn on_pocl(body: impl FnOnce(Compute)) {
+    on(Real::pocl, body);
+}
+
+#[track_caller]
+fn on_each_driver(body: impl Fn(Compute)) {
+    for driver in [Real::pocl, Real::rusticl, Real::oclgrind] {
+        on(driver, &body);
+    }
+}
+
+#[track_caller]
+fn assert_says<T>(result: clscout::Result<T>, text: &str) {
+    let message = result.map(drop).unwrap_err().to_string();
+    assert!(message.contains(text), "no {text:?} in:\n{message}");
+}

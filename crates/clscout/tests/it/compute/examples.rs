@@ -1,0 +1,49 @@
+//! The examples are compiled in here, so that no test can run a stale build of one.
+
+#[path = "../../../examples/add_vectors.rs"]
+mod add_vectors;
+#[path = "../../../examples/list_devices.rs"]
+mod list_devices;
+#[path = "../../../examples/neural_network/main.rs"]
+mod neural_network;
+
+use std::process::Termination;
+use std::{env, process, thread};
+
+use clscout_testkit::{Machine, Real, stdout};
+
+/// What `main` prints on PoCL. The calling test runs again, in a process of its own, to call it.
+fn output_of<T: Termination>(main: fn() -> T) -> String {
+    const IS_CHILD: &str = "CLSCOUT_TEST_EXAMPLE";
+    if env::var_os(IS_CHILD).is_some() {
+        process::exit(i32::from(main().report() != process::ExitCode::SUCCESS));
+    }
+    let (machine, test) = (Machine::with(Real::pocl()), thread::current());
+    let mut command = machine.command(env::current_exe().unwrap());
+    stdout(command.args([test.name().unwrap(), "--exact", "--nocapture"]).env(IS_CHILD, "1"))
+}
+
+#[test]
+fn devices_are_listed() {
+    let output = output_of(list_devices::main);
+    assert!(output.contains("0:0 ") && output.contains("Portable Computing Language"), "{output}");
+}
+
+#[test]
+fn vectors_are_added() {
+    let output = output_of(add_vectors::main);
+    assert!(output.ends_with("999 + 1998 = 2997\n"), "{output}");
+}
+
+#[test]
+fn the_network_has_the_right_gradients_and_learns() {
+    let output = output_of(neural_network::main);
+    let figures = |label: &str| -> Vec<f64> {
+        let figure = |rest: &str| rest.split([',', ' ']).next().unwrap().parse().unwrap();
+        output.split(label).skip(1).map(figure).collect()
+    };
+    let (losses, gaps) = (figures("loss "), figures("gradients within "));
+    assert_eq!((losses.len(), gaps.len()), (5, 5), "{output}");
+    assert!(gaps.iter().all(|gap| *gap < 1e-4), "{output}");
+    assert!(losses[4] < losses[0] / 20.0, "{output}");
+}
