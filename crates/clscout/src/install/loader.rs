@@ -23,6 +23,8 @@ pub(crate) mod variable {
     pub(crate) const FILENAMES: &str = "OCL_ICD_FILENAMES";
     /// ocl-icd: `none` keeps the platforms in the order of the folder.
     pub(crate) const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
+    /// ocl-icd: takes a driver without asking whether it lists `cl_khr_icd`.
+    pub(crate) const ASSUME_ICD: &str = "OCL_ICD_ASSUME_ICD_EXTENSION";
     /// The libraries of layers.
     pub(crate) const LAYERS: &str = "OPENCL_LAYERS";
     /// The folder of `.lay` files.
@@ -35,7 +37,7 @@ pub(crate) mod variable {
         PLATFORM_SORT,
         LAYERS,
         LAYER_PATH,
-        "OCL_ICD_ASSUME_ICD_EXTENSION",
+        ASSUME_ICD,
         "OCL_ICD_DEFAULT_PLATFORM",
         "OCL_ICD_DEBUG",
         "OCL_ICD_ENABLE_TRACE",

@@ -2,8 +2,12 @@
 //!
 //! Nothing here loads a library, so no driver can harm the caller.
 
+// Much of what is read here is only for `doctor` to tell.
+#![cfg_attr(not(feature = "doctor"), allow(dead_code, unused_imports))]
+
 mod entries;
 mod file;
+pub(crate) mod fix;
 mod linker;
 mod loader;
 #[cfg(windows)]

@@ -1,0 +1,156 @@
+//! Libraries that cannot be loaded, each with a reason of its own.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+use std::process::Command;
+
+use clscout_testkit::{Fault, Stage};
+
+use super::patient::{Found, INTEL, Patient, sound, text};
+
+/// Builds `NAME` with the C compiler that links Rust programs too.
+fn compile(patient: &Patient, name: &str, source: &str, flags: &[&str]) -> PathBuf {
+    let (source, output) = (patient.write("source.c", source), patient.path(name));
+    let mut cc = Command::new("cc");
+    assert!(
+        cc.arg("-fPIC").arg(source).arg("-o").arg(&output).args(flags).status().unwrap().success()
+    );
+    output
+}
+
+/// A sound library's bytes, with one changed.
+fn patched(patient: &Patient, at: usize, byte: u8) -> Vec<u8> {
+    let mut bytes = fs::read(patient.machine.library("good")).unwrap();
+    bytes[at] = byte;
+    bytes
+}
+
+#[test]
+fn each_kind_of_file_has_its_own_reason() {
+    const CLASS: usize = 4;
+    const TYPE: usize = 16;
+    const MACHINE: usize = 18;
+    type Content = fn(&Patient) -> Vec<u8>;
+    let cases: [(Content, &str); 11] = [
+        (|_| Vec::new(), "an empty file"),
+        (|_| b"!<arch>\n".into(), "static archive"),
+        (|_| b"/* GNU ld script */\nGROUP ( libx.so.1 )\n".into(), "linker script"),
+        (|_| b"libx.so.1".into(), "text file"),
+        (|_| b"MZ\x90\0".into(), "for Windows"),
+        (|_| vec![7; 100], "is not a shared library"),
+        (|patient| patched(patient, CLASS, 1), "32-bit"),
+        (|patient| patched(patient, MACHINE, 243), "another architecture (RISC-V)"),
+        (|patient| patched(patient, TYPE, 1), "object file"),
+        (|patient| patched(patient, 0, 0x7f)[..10].into(), "truncated"),
+        (|patient| patched(patient, 0, 0x7f)[..8192].into(), "truncated"),
+    ];
+    for (content, cause) in cases {
+        let mut patient = Patient::working();
+        let icd = patient.register("x.icd", patient.write("lib/libx.so", content(&patient)));
+        let found = patient.examine().only("error", "library-unloadable", &[cause]);
+        assert_eq!((found.devices(), &found.problems()[0]["driver"]), (1, &text(&icd).into()));
+        patient.mend(&found);
+    }
+}
+
+#[test]
+fn a_library_may_be_missing_in_several_ways() {
+    let mut patient = Patient::working();
+    symlink("gone", patient.path("lib/liblink.so")).unwrap();
+    for (name, kind, cause) in [
+        (patient.path("lib/libx.so"), "library-missing", "does not exist"),
+        ("libnowhere.so.1".into(), "library-missing", "dynamic linker's path"),
+        (patient.path("lib/liblink.so"), "library-missing", "symbolic link"),
+        (patient.path("lib"), "library-unloadable", "is a folder"),
+    ] {
+        patient.register("x.icd", &name);
+        patient.mend(&patient.examine().only("error", kind, &[text(&name), cause]));
+    }
+}
+
+#[test]
+fn the_library_that_was_meant_takes_its_place() {
+    for (named, kind) in [("libx.so.1.0", "library-missing"), ("libx.a", "library-unloadable")] {
+        let mut patient = Patient::working();
+        patient.write("lib/libx.a", "!<arch>\n");
+        patient.install("lib/libx.so.2.0", &sound("x"));
+        patient.register("x.icd", patient.path(format!("lib/{named}")));
+        let found = patient.examine().only("error", kind, &["libx.so.2.0 is installed"]);
+        assert_eq!(patient.mend(&found).devices(), 2);
+    }
+}
+
+#[test]
+fn a_missing_dependency_is_named() {
+    let mut patient = Patient::working();
+    let needed = compile(
+        &patient,
+        "lib/libneeded.so.7",
+        "int needed;",
+        &["-shared", "-Wl,-soname,libneeded.so.7"],
+    );
+    let source = "extern int needed; int *uses = &needed;";
+    patient
+        .register("x.icd", compile(&patient, "lib/libx.so", source, &["-shared", text(&needed)]));
+
+    let found = patient.examine().only(
+        "error",
+        "library-unloadable",
+        &["needs libneeded.so.7", "LD_LIBRARY_PATH"],
+    );
+    patient.setup = format!("{}\n", found.fix());
+    patient.examine().only("error", "library-unloadable", &["is not an OpenCL driver"]);
+
+    fs::remove_file(needed).unwrap();
+    patient.examine().only(
+        "error",
+        "library-unloadable",
+        &["not installed", "search libneeded.so.7"],
+    );
+}
+
+#[test]
+fn a_missing_symbol_is_named() {
+    let mut patient = Patient::working();
+    let source = "extern int nowhere_defined; int *uses = &nowhere_defined;";
+    patient.register("x.icd", compile(&patient, "lib/libx.so", source, &["-shared"]));
+    patient.mend(&patient.examine().only(
+        "error",
+        "library-unloadable",
+        &["symbol nowhere_defined"],
+    ));
+}
+
+#[test]
+fn a_32_bit_driver_beside_its_twin_is_a_note() {
+    let patient = Patient::working();
+    patient.register("amdocl64.icd", patient.install("lib/libamdocl64.so", &sound("amd")));
+    patient.register("amdocl32.icd", patient.write("lib/libamdocl32.so", patched(&patient, 4, 1)));
+    patient.examine().notes("library-unloadable", &["32-bit"]);
+}
+
+#[test]
+fn a_driver_that_declines_has_found_no_hardware() {
+    let patient = Patient::working();
+    patient
+        .register("intel.icd", patient.install("lib/libigdrcl.so", &sound("intel").declining(-6)));
+    patient.examine().notes("no-devices", &["intel.icd", "no hardware"]);
+    assert!(!patient.run("doctor").stdout.to_lowercase().contains("memory"));
+
+    patient.card(0, INTEL, 0x9a49, "i915");
+    patient.examine().only("warning", "no-gpu-driver", &["intel.icd", "RUSTICL_ENABLE=iris"]);
+}
+
+#[test]
+fn a_driver_that_harms_the_process_is_set_aside() {
+    for (fault, kind) in [(Fault::Crash, "crash"), (Fault::Exit(3), "exit"), (Fault::Hang, "hang")]
+    {
+        let mut patient = Patient::working();
+        let bad = sound("bad").fault(Stage::PlatformList, fault);
+        patient.register("bad.icd", patient.install("lib/libbad.so", &bad));
+        let found = Found::of(patient.run("doctor --json --timeout 2"));
+        assert_eq!(found.devices(), 1);
+        patient.mend(&found.only("error", kind, &["bad.icd"]));
+    }
+}

@@ -1,0 +1,200 @@
+//! A machine with a root folder of its own, on which fixes are really run.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clscout_testkit::{Builder, Device, Driver, Machine};
+use serde_json::Value;
+
+use crate::binary::{CLSCOUT, Ran};
+
+pub const AMD: u32 = 0x1002;
+pub const INTEL: u32 = 0x8086;
+pub const NVIDIA: u32 = 0x10de;
+
+/// A driver whose one device passes: a custom device need not build kernels.
+pub fn sound(name: &str) -> Driver {
+    Driver::with_devices(name, [passing(Device::gpu("Sound"))])
+}
+
+/// Made-up devices compute nothing, so this is the one way for them not to be an error.
+pub fn passing(device: Device) -> Device {
+    const CUSTOM: u64 = 1 << 4;
+    device.kind(CUSTOM).failing_build("")
+}
+
+pub struct Patient {
+    pub machine: Machine,
+    /// Shell commands that run before each command.
+    pub setup: String,
+}
+
+impl Patient {
+    pub fn new(builder: Builder) -> Self {
+        let patient = Self { machine: builder.build(), setup: String::new() };
+        patient.write("etc/os-release", "ID=debian\n");
+        patient
+    }
+
+    pub fn empty() -> Self {
+        Self::new(Machine::builder())
+    }
+
+    /// One with a driver that works, called `good`.
+    pub fn working() -> Self {
+        Self::new(Machine::builder().driver(sound("good")))
+    }
+
+    /// A path under the root folder, whose own folder exists.
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        let path = self.machine.root().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn install(&self, name: impl AsRef<Path>, driver: &Driver) -> PathBuf {
+        let path = self.path(name);
+        driver.install(&path);
+        path
+    }
+
+    /// Writes `vendors/NAME`.
+    pub fn register(&self, name: &str, library: impl AsRef<OsStr>) -> PathBuf {
+        self.write(format!("vendors/{name}"), [library.as_ref().as_encoded_bytes(), b"\n"].concat())
+    }
+
+    /// Puts a display controller on the PCI bus, and gives its folder.
+    pub fn card(&self, bus: u8, vendor: u32, model: u32, kernel_driver: &str) -> PathBuf {
+        let folder = self.path(format!("sys/bus/pci/devices/0000:{bus:02x}:00.0"));
+        self.write(folder.join("class"), "0x030000\n");
+        self.write(folder.join("vendor"), format!("{vendor:#06x}\n"));
+        self.write(folder.join("device"), format!("{model:#06x}\n"));
+        if !kernel_driver.is_empty() {
+            symlink(format!("../../drivers/{kernel_driver}"), folder.join("driver")).unwrap();
+        }
+        folder
+    }
+
+    pub fn export(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        self.setup += &format!("export {name}='{}'\n", value.as_ref().display());
+    }
+
+    /// A shell that runs `setup`, then `script`, which has the binary as `$0`.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = self.machine.command("sh");
+        command.args(["-ec", &format!("{}{script}", self.setup), CLSCOUT]);
+        command.env("CLSCOUT_ROOT", self.machine.root());
+        for name in ["COLUMNS", "CLICOLOR_FORCE", "CONDA_PREFIX"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.shell(&format!("exec \"$0\" {arguments}")))
+    }
+
+    pub fn examine(&self) -> Found {
+        Found::of(self.run("doctor --json"))
+    }
+
+    /// Runs the fix of the one problem, and checks that it leaves nothing to mend.
+    #[track_caller]
+    pub fn mend(&mut self, found: &Found) -> Found {
+        let fix = found.fix();
+        if fix.starts_with("export ") || fix.starts_with("unset ") {
+            self.setup += &format!("{fix}\n");
+        } else {
+            Ran::of(&mut self.shell(fix)).exits(0);
+        }
+        let after = self.examine();
+        assert!(after.faults().is_empty(), "after `{fix}`: {:#}", after.json["problems"]);
+        after
+    }
+}
+
+/// What `doctor --json` printed.
+pub struct Found {
+    pub json: Value,
+}
+
+impl Found {
+    /// Checks that errors, and nothing else, give status 1.
+    #[track_caller]
+    pub fn of(ran: Ran) -> Self {
+        let found = Self { json: ran.json() };
+        let errors = found.problems().iter().any(|problem| problem["severity"] == "error");
+        assert_eq!(found.json["healthy"], !errors);
+        assert_eq!(ran.exits(errors.into()).stderr, "");
+        found
+    }
+
+    pub fn problems(&self) -> &[Value] {
+        self.json["problems"].as_array().unwrap()
+    }
+
+    /// The errors and the warnings.
+    pub fn faults(&self) -> Vec<&Value> {
+        self.problems().iter().filter(|problem| problem["severity"] != "note").collect()
+    }
+
+    pub fn devices(&self) -> usize {
+        self.json["devices"].as_array().unwrap().len()
+    }
+
+    /// Checks that there is just one error or warning, and what it says.
+    #[track_caller]
+    pub fn only(self, severity: &str, kind: &str, words: &[&str]) -> Self {
+        assert_eq!(self.faults().len(), 1, "{:#}", self.json["problems"]);
+        self.has(severity, kind, words)
+    }
+
+    /// Checks that there is a note, and nothing worse.
+    #[track_caller]
+    pub fn notes(self, kind: &str, words: &[&str]) -> Self {
+        self.healthy().has("note", kind, words)
+    }
+
+    #[track_caller]
+    pub fn healthy(self) -> Self {
+        assert!(self.faults().is_empty(), "{:#}", self.json["problems"]);
+        self
+    }
+
+    #[track_caller]
+    pub fn has(self, severity: &str, kind: &str, words: &[&str]) -> Self {
+        let fits = |problem: &Value| {
+            let text = format!(
+                "{} {}",
+                problem["message"].as_str().unwrap(),
+                problem["fix"].as_str().unwrap_or("")
+            );
+            (problem["severity"] == severity && problem["kind"] == kind)
+                && words.iter().all(|word| text.contains(word))
+        };
+        assert!(
+            self.problems().iter().any(fits),
+            "no {severity} {kind} {words:?}: {:#}",
+            self.json["problems"]
+        );
+        self
+    }
+
+    /// The fix of the first problem.
+    pub fn fix(&self) -> &str {
+        self.problems()[0]["fix"].as_str().expect("the problem has no fix")
+    }
+}
+
+pub fn text(path: &Path) -> &str {
+    path.to_str().unwrap()
+}

@@ -1,0 +1,164 @@
+//! The library that an `.icd` file names.
+
+use super::words::{self, naming, redirect};
+use crate::doctor::facts::{Facts, FileFault, Library, Registered};
+use crate::doctor::known::stem;
+use crate::doctor::packages::Package;
+use crate::install::fix;
+use crate::install::{Linker, Unread, variable};
+use crate::isolate::Refusal;
+use crate::problem::{Problem, ProblemKind, Severity};
+
+/// The library of a driver that does not load, with what its file shows.
+pub(super) fn file_fault(driver: &Registered) -> Option<(&Library, &FileFault)> {
+    let library = driver.library.as_ref().filter(|_| !driver.loads())?;
+    Some((library, library.fault.as_ref()?))
+}
+
+/// The file is missing, or is no library that this program could load.
+pub(super) fn bad_file(facts: &Facts) -> Vec<Problem> {
+    let problem = |driver: &Registered| {
+        let (library, fault) = file_fault(driver)?;
+        let cause = match library.is_missing() && !Linker::is_path(&library.name) {
+            true => "is not found on the dynamic linker's path".to_owned(),
+            false => words::file_fault(fault),
+        };
+        let message = format!("{}, which {cause}", naming(&driver.entry.source, &library.name));
+        let kind = match library.is_missing() {
+            true => ProblemKind::LibraryMissing,
+            false => ProblemKind::LibraryUnloadable,
+        };
+        let problem = if matches!(fault, FileFault::Foreign(_)) && has_native_twin(facts, driver) {
+            Problem::new(kind, Severity::Note, message + "; it is there for programs of that kind")
+        } else {
+            let (advice, fix) = mend_file(facts, driver, library);
+            Problem::new(kind, Severity::Error, message + &advice).with_fix(fix)
+        };
+        Some(problem.with_driver(driver.name()))
+    };
+    facts.drivers.iter().filter_map(problem).collect()
+}
+
+/// Makers install `libamdocl32.so` beside `libamdocl64.so`, each with its own `.icd` file.
+fn has_native_twin(facts: &Facts, driver: &Registered) -> bool {
+    let letters = |driver: &Registered| {
+        let name = stem(&driver.library.as_ref()?.name);
+        Some(name.iter().copied().filter(u8::is_ascii_alphabetic).collect::<Vec<_>>())
+    };
+    let known = driver.library.as_ref().is_some_and(|it| stem(&it.name).starts_with(b"libamdocl"));
+    (known || driver.known().is_some())
+        && facts.drivers.iter().any(|other| other.loads() && letters(other) == letters(driver))
+}
+
+/// What to add to the message, and the fix.
+fn mend_file(facts: &Facts, driver: &Registered, library: &Library) -> (String, String) {
+    let registered = |new: &Library| {
+        facts
+            .drivers
+            .iter()
+            .filter_map(|other| other.library.as_ref())
+            .any(|it| it.file == new.file)
+    };
+    let needed_for = driver.known().and_then(|known| known.maker).filter(|it| facts.misses(*it));
+    match (&driver.replacement, needed_for) {
+        _ if library.fault == Some(FileFault::Unread(Unread::Denied)) => {
+            (String::new(), fix::open_up(&library.closed))
+        }
+        (Some(new), _) if !registered(new) => (
+            format!("; {} is installed", new.name.display()),
+            redirect(facts, driver, Some(&new.name)),
+        ),
+        (None, Some(maker)) => {
+            (format!("; the {maker} GPU needs it"), facts.system.install(Package::Gpu(maker)))
+        }
+        _ => (
+            "; reinstall that driver, or take it off the list".into(),
+            redirect(facts, driver, None),
+        ),
+    }
+}
+
+/// The file looks sound, and the dynamic linker or the loader refuses it.
+pub(super) fn refused(facts: &Facts) -> Vec<Problem> {
+    let problem = |driver: &Registered| {
+        let library = driver.library.as_ref().filter(|_| file_fault(driver).is_none())?;
+        let remove = || redirect(facts, driver, None);
+        let (cause, fix) = match driver.refusal().filter(|_| driver.platforms.is_empty())? {
+            Refusal::Unloadable(words) => match driver.missing_dependency() {
+                Some(dependency) => lacks_dependency(facts, driver, dependency),
+                None => (linker_cause(words), remove()),
+            },
+            Refusal::NotADriver if stem(&library.name) == b"libOpenCL" => {
+                ("is a loader, not a driver".to_owned(), remove())
+            }
+            Refusal::NotADriver => {
+                ("is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR".to_owned(), remove())
+            }
+            Refusal::Declined(_) => return None,
+        };
+        let message = format!("{}, which {cause}", naming(&driver.entry.source, &library.name));
+        let problem = Problem::new(ProblemKind::LibraryUnloadable, Severity::Error, message);
+        Some(problem.with_driver(driver.name()).with_fix(fix))
+    };
+    facts.drivers.iter().filter_map(problem).collect()
+}
+
+fn lacks_dependency(facts: &Facts, driver: &Registered, dependency: &str) -> (String, String) {
+    match &driver.dependency_folder {
+        Some(folder) => (
+            format!(
+                "needs {dependency}; that dependency is in {}, off the dynamic linker's path",
+                folder.display()
+            ),
+            fix::search_first(folder),
+        ),
+        None => (
+            format!("needs {dependency}; that dependency is not installed"),
+            facts.system.family.provide(dependency, facts.system.superuser),
+        ),
+    }
+}
+
+fn linker_cause(words: &str) -> String {
+    let symbol = words.split_once("undefined symbol: ").map(|(_, symbol)| symbol);
+    match symbol {
+        Some(symbol) => format!(
+            "needs the symbol {symbol}, and no library here has it: it was built for other versions of them"
+        ),
+        None if words.contains("version `") => format!("was built for a newer system: {words}"),
+        None => format!("cannot be loaded: {words}"),
+    }
+}
+
+/// A driver lists devices when it is asked directly, and the loader leaves it out.
+pub(super) fn dropped(facts: &Facts) -> Vec<Problem> {
+    // Platforms with no known driver may be anyone's, and a layer may hide what it likes.
+    if facts.found.platforms().any(|it| it.driver().is_none()) || !facts.layers.is_empty() {
+        return Vec::new();
+    }
+    let problem = |driver: &Registered| {
+        let device = driver.probe.as_ref()?.found.devices().next()?;
+        let file = &driver.library.as_ref()?.file;
+        let same = |other: &&Registered| other.library.as_ref().is_some_and(|it| it.file == *file);
+        let blamed = facts.found.problems().iter().any(|it| it.driver() == Some(&driver.name()));
+        let blocked = facts.drivers.iter().any(|other| other.blocks);
+        if blamed || blocked || facts.drivers.iter().filter(same).any(|it| !it.platforms.is_empty())
+        {
+            return None;
+        }
+        let cause = match device.platform().has_extension("cl_khr_icd") {
+            true => "it lacks a function that this loader wants, or needs a newer loader",
+            false => "its platform does not list cl_khr_icd",
+        };
+        let lenient = variable::ASSUME_ICD;
+        let fix = match facts.loader.as_ref()?.reads(lenient) && facts.variable(lenient).is_none() {
+            true => fix::export(lenient, "1"),
+            false => facts.system.install(Package::Loader),
+        };
+        let message =
+            format!("{} has devices, but the loader leaves it out: {cause}", driver.name());
+        let problem = Problem::new(ProblemKind::DriverError, Severity::Error, message);
+        Some(problem.with_driver(driver.name()).with_fix(fix))
+    };
+    facts.drivers.iter().filter_map(problem).collect()
+}
