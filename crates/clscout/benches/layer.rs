@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     use clscout_testkit::{Machine, Real, stdout};
 
     const TARGET: f64 = 1.02;
-    const PROCESSES: usize = 20;
+    const PAIRS: usize = 75;
     const BATCHES: usize = 40;
     const LAUNCHES: u32 = 250;
 
@@ -40,12 +40,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let environment = Environment::showing(&[serial()?])?;
             assert!(environment.variables().any(|(name, _)| name == "OPENCL_LAYERS"));
             let time = |command: &mut Command| stdout(command.arg("launch")).parse::<f64>();
-            let (mut with, mut without) = (f64::MAX, f64::MAX);
-            for _ in 0..PROCESSES {
-                with = with.min(time(environment.apply(&mut Command::new(&this)))?);
-                without = without.min(time(&mut Command::new(&this))?);
+            // Processes differ from each other by more than the target allows, so it takes many.
+            let mut pairs = Vec::new();
+            for _ in 0..PAIRS {
+                let with = time(environment.apply(&mut Command::new(&this)))?;
+                let without = time(&mut Command::new(&this))?;
+                pairs.push((with / without, with, without));
             }
-            let ratio = with / without;
+            pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let (ratio, with, without) = pairs[PAIRS / 2];
             println!(
                 "{:<6} {:<52} {ratio:8.3} x   (at most {TARGET}) {with:.3} us against {without:.3}",
                 if ratio <= TARGET { "ok" } else { "MISSED" },

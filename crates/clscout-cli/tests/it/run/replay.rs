@@ -50,7 +50,7 @@ fn clinfo_prints_what_it_printed_on_the_h200() {
         NEEDS_A_CONTEXT,
         // That driver gives this list a size of 0 and then fails to fetch it. A record says "empty".
         "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR",
-        // It has no LUID and leaves the buffer unwritten, so each program prints its own leftovers.
+        // It has no LUID, and gives each program other junk for one.
         "CL_DEVICE_LUID_KHR",
     ];
     for file in [snapshot(&machine), recording_path("h200.clinfo-raw.txt")] {
