@@ -20,6 +20,7 @@
 
 mod choice;
 mod error;
+mod mend;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
 mod os;

@@ -5,22 +5,12 @@ use std::collections::HashMap;
 use clscout_shim::answers::{self, Answers};
 
 use super::choice::{Choice, Chosen};
+use super::mend;
 use crate::Device;
 use crate::catalog::{Kind, Object, Property};
 use crate::error::{Code, Silence};
 use crate::record::{self, Answer};
 use crate::value::{Layout, Width, device_handle};
-
-const PLATFORM_EXTENSIONS: u32 = 0x0904;
-const PLATFORM_ICD_SUFFIX: u32 = 0x0920;
-const PLATFORM_UNLOADABLE: u32 = 0x0921;
-const PARENT_DEVICE: u32 = 0x1042;
-const PARTITION_TYPE: u32 = 0x1046;
-const REFERENCE_COUNT: u32 = 0x1047;
-
-/// The queries that list other devices, each after the one that counts them: those that command
-/// buffers can synchronise with, and AMD's peers.
-const PEER_LISTS: [(u32, u32); 2] = [(0x12AB, 0x12AC), (0x4088, 0x4089)];
 
 /// The chosen platforms and devices, numbered from 0 and in this host's layout.
 pub(super) fn platforms(choice: &Choice) -> Vec<answers::Platform> {
@@ -38,19 +28,21 @@ pub(super) fn platforms(choice: &Choice) -> Vec<answers::Platform> {
         let device = |device: &Device| {
             let recorded = &recorded.devices.get(device.positions().1)?.answers;
             let mut answers = translator.answers(Object::Device, recorded);
-            add_fixed_answers(device, &mut answers);
-            count_visible_peers(&mut answers);
+            mend::add_fixed_answers(device, &mut answers);
+            mend::count_visible_peers(&mut answers);
+            if record.history.from_report {
+                mend::end_versions(&mut answers);
+            }
             Some(answers)
         };
         let mut answers = translator.answers(Object::Platform, &recorded.answers);
-        make_loadable(&mut answers);
+        mend::make_loadable(&mut answers);
+        if record.history.from_report {
+            mend::end_versions(&mut answers);
+        }
         Some(answers::Platform { answers, devices: devices.iter().filter_map(device).collect() })
     };
     choice.platforms.iter().filter_map(platform).collect()
-}
-
-pub(super) fn lists_icd_extension(platform: &answers::Platform) -> bool {
-    lists(&platform.answers, "cl_khr_icd")
 }
 
 struct Translator {
@@ -94,51 +86,6 @@ impl Translator {
                 .unwrap_or_else(|| bytes.to_vec()),
         })
     }
-}
-
-/// Reports leave out what the specification fixes for every device that is not a sub-device, and
-/// bindings ask it before they retain one.
-fn add_fixed_answers(device: &Device, answers: &mut Answers) {
-    let (none, one) = (0_usize.to_ne_bytes(), 1_u32.to_ne_bytes());
-    for (id, bytes) in [(PARENT_DEVICE, &none[..]), (PARTITION_TYPE, &[]), (REFERENCE_COUNT, &one)]
-    {
-        if Property::by_id(Object::Device, id).is_some_and(|property| device.provides(property)) {
-            answers.entry(id).or_insert_with(|| Ok(bytes.to_vec()));
-        }
-    }
-}
-
-/// Programs size a list of peers by its count, and hidden peers have left the list.
-fn count_visible_peers(answers: &mut Answers) {
-    for (count, list) in PEER_LISTS {
-        let Some(Ok(peers)) = answers.get(&list) else { continue };
-        let visible = (peers.len() / size_of::<usize>()) as u32;
-        if let Some(Ok(count)) = answers.get_mut(&count) {
-            *count = visible.to_ne_bytes().into();
-        }
-    }
-}
-
-/// Loaders drop a platform that does not answer these, and read past text that has no end.
-/// A report from macOS, or one that was cut short, lacks them.
-fn make_loadable(answers: &mut Answers) {
-    for (id, stand_in) in [(PLATFORM_EXTENSIONS, "cl_khr_icd"), (PLATFORM_ICD_SUFFIX, "REPLAY")] {
-        let mut text = answers.remove(&id).and_then(Result::ok).unwrap_or_else(|| stand_in.into());
-        if !text.contains(&0) {
-            text.push(0);
-        }
-        answers.insert(id, Ok(text));
-    }
-    let answered = matches!(answers.get(&PLATFORM_UNLOADABLE), Some(Ok(_)));
-    if lists(answers, "cl_khr_icd_unloadable") && !answered {
-        answers.insert(PLATFORM_UNLOADABLE, Ok(0_u32.to_ne_bytes().into()));
-    }
-}
-
-/// Looks for an extension as loaders do: anywhere in the platform's list, up to the first NUL.
-fn lists(answers: &Answers, extension: &str) -> bool {
-    let Some(Ok(text)) = answers.get(&PLATFORM_EXTENSIONS) else { return false };
-    String::from_utf8_lossy(text).split('\0').next().is_some_and(|list| list.contains(extension))
 }
 
 #[cfg(test)]

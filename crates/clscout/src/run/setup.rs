@@ -8,7 +8,7 @@ use std::{env, fs, io};
 use clscout_shim::answers::{self, Platform};
 use clscout_shim::filter::{self, Shown};
 
-use super::{Error, Folder, replay};
+use super::{Error, Folder, mend};
 use crate::install::{split_list, variable};
 use crate::{Driver, Selector};
 
@@ -79,7 +79,7 @@ impl<'a> Setup<'a> {
         let driver = self.unpack(REPLAY_LIBRARY, answers::path, &answers::write(platforms))?;
         self.register(&[driver])?;
         // Platforms recorded on macOS do not list the extension, and ocl-icd would drop them.
-        if !platforms.iter().all(replay::lists_icd_extension) {
+        if !platforms.iter().all(mend::lists_icd_extension) {
             self.set("OCL_ICD_ASSUME_ICD_EXTENSION", "1");
         }
         // An enclosing run's layer knows none of the recorded platforms, and would hide them all.

@@ -39,6 +39,15 @@ fn clinfo_prints_what_it_printed_on_the_real_drivers() {
     let machine = Machine::builder().drivers(drivers).env("POCL_MEMORY_LIMIT", "1").build();
     let recorded = stdout(machine.command("clinfo").arg("--raw"));
     assert_same_lines(&replayed_raw(&snapshot(&machine)), &recorded, &[NEEDS_A_CONTEXT]);
+
+    // A report keeps the words, but not the spaces around them.
+    let report = machine.root().join("report.txt");
+    fs::write(&report, &recorded).unwrap();
+    let words = |text: &str| {
+        let line = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
+        text.lines().map(line).collect::<String>()
+    };
+    assert_same_lines(&words(&replayed_raw(&report)), &words(&recorded), &[NEEDS_A_CONTEXT]);
 }
 
 #[test]

@@ -121,6 +121,8 @@ fn what_a_report_leaves_out_is_refused_unless_the_specification_fixes_it() {
         assert_eq!(cl.bytes(DEVICE, device, id::MAX_COMPUTE_UNITS).unwrap(), 64_u32.to_ne_bytes());
         assert_eq!(cl.bytes(DEVICE, device, id::MAX_CLOCK_FREQUENCY), Err(INVALID_VALUE));
         assert_eq!(cl.bytes(DEVICE, device, REFERENCE_COUNT).unwrap(), 1_u32.to_ne_bytes());
+        assert_eq!(cl.text(DEVICE, device, id::OPENCL_C_VERSION), "OpenCL C 1.2 ");
+        assert_eq!(cl.text(c"clGetPlatformInfo", platform, id::PLATFORM_VERSION), "OpenCL 3.0 ");
         assert_eq!(cl.words(DEVICE, device, id::PARENT_DEVICE), [0]);
         assert_eq!(cl.words(DEVICE, device, id::PLATFORM), [platform]);
     });
