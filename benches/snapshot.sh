@@ -29,9 +29,9 @@ figure "list --from 1,000 snapshots" "$(calc "$thousand / 1000")" s at-most 1
 figure "list --from 10,000 snapshots, against 1,000" "$(calc "$ten_thousand / $thousand")" x at-most 11
 
 # One row is printed, so only the names of the files may take more memory.
-cp "$ROOT/samples/pocl.json" "$small"
-cp "$ROOT/samples/pocl.json" "$large"
-few=$(peak_mib "$CLSCOUT" list --from "$small" -d cpu)
-many=$(peak_mib "$CLSCOUT" list --from "$large" -d cpu)
+cp "$ROOT/samples/rusticl.json" "$small"
+cp "$ROOT/samples/rusticl.json" "$large"
+few=$(peak_mib "$CLSCOUT" list --from "$small" -d "name ~ llvmpipe")
+many=$(peak_mib "$CLSCOUT" list --from "$large" -d "name ~ llvmpipe")
 figure "one row of 10,000 snapshots, memory against 1,000" "$(calc "$many / $few")" x at-most 1.5 \
     "$(printf '%.1f MiB against %.1f' "$many" "$few")"

@@ -134,7 +134,8 @@ fn the_samples_are_deep_redacted_and_readable() {
         let ran = offline(&["show", "--json", "--from", file.to_str().unwrap()]).exits(0);
         let sample = ran.json();
         assert_eq!((ran.stderr.as_str(), &sample["redacted"]), ("", &json!(true)));
-        assert_eq!(sample["devices"][0]["platform"], platform);
-        assert!(!sample["devices"][0]["image_formats"].as_array().unwrap().is_empty());
+        let device = sample["devices"].as_array().unwrap().last().unwrap();
+        assert_eq!(device["platform"], platform);
+        assert!(!device["image_formats"].as_array().unwrap().is_empty());
     }
 }
