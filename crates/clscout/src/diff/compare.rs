@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::change::{Change, Side};
 use crate::catalog::{Kind, Object, Property, property};
+use crate::clinfo;
 use crate::deep::{Access, ImageFormat, ImageType};
 use crate::error::{Error, Result, Silence};
 use crate::machine::{Device, PciAddress, Platform};
@@ -63,9 +64,8 @@ impl Comparer {
 
     fn agree(self, property: &Property, ours: &Value, theirs: &Value) -> bool {
         ours == theirs
-            || (self.reports.contains(&true)
-                && property.kind() == Kind::Text
-                && ours.to_string().split_whitespace().eq(theirs.to_string().split_whitespace()))
+            || (self.reports[0] && clinfo::agrees(property, ours, theirs))
+            || (self.reports[1] && clinfo::agrees(property, theirs, ours))
     }
 
     fn address(self, before: &Device, after: &Device) -> Option<Change> {

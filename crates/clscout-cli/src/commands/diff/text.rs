@@ -20,16 +20,24 @@ pub fn print(out: &mut Output, diff: &Diff, [before, after]: [&Discovery; 2]) ->
     }
     writeln!(out, "{}", out.paint(BAD, format_args!("--- {}", escape(name(before)))))?;
     writeln!(out, "{}", out.paint(GOOD, format_args!("+++ {}", escape(name(after)))))?;
-    section(out, "Platform", diff.platforms(), |_| String::new())?;
-    section(out, "Device", diff.devices(), |device| format!(" ({})", escape(device.id())))?;
-    if let ([lost], [gained]) = (diff.devices().lost(), diff.devices().gained()) {
-        out.flush()?;
-        let (lost, gained) = (lost.index(), gained.index());
-        output::remark(format_args!(
-            "\nTo see the two side by side, use `-d {lost} --against {gained}`."
-        ));
+    sections(out, diff)?;
+    let ([lost], [gained]) = (diff.devices().lost(), diff.devices().gained()) else {
+        return Ok(());
+    };
+    if diff.devices().pairs().is_empty() {
+        return sections(out, &Diff::of_devices(lost, gained));
     }
+    out.flush()?;
+    let options = format!("-d {} --against {}", lost.index(), gained.index());
+    output::remark(format_args!(
+        "\nTo see the lost and the gained device side by side, use `{options}`."
+    ));
     Ok(())
+}
+
+fn sections(out: &mut Output, diff: &Diff) -> Outcome<()> {
+    section(out, "Device", diff.devices(), |device| format!(" ({})", escape(device.id())))?;
+    section(out, "Platform", diff.platforms(), |_| String::new())
 }
 
 fn section<T: Display>(

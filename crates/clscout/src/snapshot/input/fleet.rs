@@ -1,13 +1,16 @@
 //! Many machines, read one after another.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use super::ReadError;
+use super::readers::{Readers, Reading};
 use super::walk::Walk;
-use super::{ReadError, read};
 use crate::machine::Discovery;
 use crate::record::{Origin, Record};
 
-/// The machines in some files and folders. Only those that the caller keeps stay in memory.
+/// The machines in some files and folders. A few are read ahead, on other threads; beyond
+/// that, only those that the caller keeps stay in memory.
 ///
 /// Paths are read in the order given. A folder is read with all below it, by name, with `node2`
 /// before `node10`; names that start with a dot are passed over. A file that cannot be read gives
@@ -27,12 +30,15 @@ use crate::record::{Origin, Record};
 #[derive(Debug)]
 pub struct Fleet {
     files: Walk,
+    readers: Readers,
+    ahead: VecDeque<Result<Reading, ReadError>>,
 }
 
 impl Fleet {
     /// The fleet in these files and folders. Nothing is read yet.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { files: Walk::new(paths.into_iter().map(Into::into).collect()) }
+        let files = Walk::new(paths.into_iter().map(Into::into).collect());
+        Self { files, readers: Readers::start(), ahead: VecDeque::new() }
     }
 }
 
@@ -40,7 +46,9 @@ impl Iterator for Fleet {
     type Item = Discovery;
 
     fn next(&mut self) -> Option<Discovery> {
-        Some(self.files.next()?.and_then(read).unwrap_or_else(Discovery::from))
+        let more = self.files.by_ref().take(self.readers.ahead() - self.ahead.len());
+        self.ahead.extend(more.map(|file| file.map(|path| self.readers.read(path))));
+        Some(self.ahead.pop_front()?.and_then(Reading::wait).unwrap_or_else(Discovery::from))
     }
 }
 

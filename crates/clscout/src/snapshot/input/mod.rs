@@ -3,6 +3,7 @@
 mod error;
 mod find;
 mod fleet;
+mod readers;
 mod text;
 mod walk;
 
