@@ -129,8 +129,13 @@ impl Chain<'_> {
         if let Source::Variable(variable) = driver.entry.source {
             details.insert(0, format!("from {variable}"));
         }
-        if let Some(Refusal::Declined(_)) = driver.refusal() {
+        if matches!(driver.refusal(), Some(Refusal::Declined(_)))
+            && link.severity <= Some(Severity::Note)
+        {
             details.push("no platform".to_owned());
+        }
+        if let Some(other) = self.facts.stand_in(driver).filter(|_| driver.is_read_as_meant()) {
+            details.push(format!("loaded already as {}", other.name()));
         }
         link.detail = (!details.is_empty()).then(|| details.join(", "));
 
@@ -186,7 +191,7 @@ impl Chain<'_> {
                         && problem.message().contains(&gpu.address.to_string())
                 });
                 let link = link.saying(format!("kernel driver {kernel}; no OpenCL device"));
-                link.rated(own.or(self.worst(|_| true)))
+                link.rated(own.unwrap_or(self.facts.loss()))
             }
         }
     }

@@ -41,7 +41,10 @@ fn each_of_several_names_gets_a_file() {
     let mut patient = Patient::empty();
     let libraries =
         ["a", "b"].map(|name| patient.install(format!("lib/lib{name}.so"), &sound(name)));
-    patient.write("vendors/x.icd", format!("{}\n{}\n", text(&libraries[0]), text(&libraries[1])));
+    patient.write(
+        "vendors/x.icd",
+        format!("{}\nand also\n{}\n", text(&libraries[0]), text(&libraries[1])),
+    );
     let found = patient.examine().only("warning", "icd-malformed", &["only the first"]);
     assert_eq!(patient.mend(&found).devices(), 2);
 }
@@ -63,7 +66,7 @@ fn what_names_no_library_is_set_aside() {
         (|path| fs::write(path, "").unwrap(), "is empty"),
         (|path| fs::write(path, " \r\n").unwrap(), "is empty"),
         (|path| fs::write(path, "{\"ICD\": {}}").unwrap(), "not a line of plain text"),
-        (|path| fs::write(path, vec![1; 1 << 20]).unwrap(), "not a line of plain text"),
+        (|path| fs::write(path, vec![b'a'; 1 << 20]).unwrap(), "not a line of plain text"),
         (|path| fs::create_dir(path).unwrap(), "is a folder"),
         (|path| symlink("gone", path).unwrap(), "symbolic link"),
     ];

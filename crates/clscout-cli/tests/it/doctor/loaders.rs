@@ -46,6 +46,15 @@ fn an_ignored_list_of_libraries_names_both_loaders() {
 }
 
 #[test]
+fn of_ignored_libraries_that_of_a_gpu_comes_first() {
+    let mut patient = Patient::empty();
+    let [cpu, gpu] = ["pocl.so.2", "nvidia-opencl.so.1"]
+        .map(|name| patient.install(format!("lib/lib{name}"), &sound("x")));
+    patient.export("OCL_ICD_FILENAMES", format!("{}:{}", text(&cpu), text(&gpu)));
+    assert_eq!(patient.examine().problems()[0]["driver"], text(&gpu));
+}
+
+#[test]
 fn a_vendors_variable_that_leads_nowhere_is_named() {
     for (name, value) in [
         ("OCL_ICD_VENDORS", "/no/such/folder"),

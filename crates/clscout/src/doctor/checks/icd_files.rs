@@ -53,14 +53,14 @@ fn describe(flaw: Flaw) -> &'static str {
     match flaw {
         Flaw::Empty => "is empty",
         Flaw::Library => "is a library itself, where a line of text should be",
-        Flaw::NotAName => "is not a line of plain text",
+        Flaw::NotAName => "is not a line of plain text that could be a path",
         Flaw::Utf16 => "is saved as UTF-16",
         Flaw::ByteOrderMark => "starts with a byte order mark (BOM)",
         Flaw::CarriageReturn => "has a carriage return (CRLF line ends, as Windows saves them)",
         Flaw::Spaces => "has spaces around the name",
         Flaw::Quotes => "has quotes around the name",
         Flaw::ExtraLines => "has blank, repeated or comment lines",
-        Flaw::SeveralNames => "has several lines of text",
+        Flaw::SeveralNames => "has several lines",
     }
 }
 

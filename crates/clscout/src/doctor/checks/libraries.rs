@@ -138,12 +138,9 @@ pub(super) fn dropped(facts: &Facts) -> Vec<Problem> {
     }
     let problem = |driver: &Registered| {
         let device = driver.probe.as_ref()?.found.devices().next()?;
-        let file = &driver.library.as_ref()?.file;
-        let same = |other: &&Registered| other.library.as_ref().is_some_and(|it| it.file == *file);
         let blamed = facts.found.problems().iter().any(|it| it.driver() == Some(&driver.name()));
         let blocked = facts.drivers.iter().any(|other| other.blocks);
-        if blamed || blocked || facts.drivers.iter().filter(same).any(|it| !it.platforms.is_empty())
-        {
+        if blamed || blocked || !driver.platforms.is_empty() {
             return None;
         }
         let cause = match device.platform().has_extension("cl_khr_icd") {

@@ -55,6 +55,12 @@ impl Registered {
         {
             text = IcdText { names: vec![name.clone()], flaws: Vec::new() };
         }
+        // Of several lines, those that name no library are remarks.
+        if text.names.len() > 1 {
+            let real = text.names.iter().filter(|name| linker.find(name).is_some()).cloned();
+            let real: Vec<_> = real.collect();
+            text.names = if real.is_empty() { text.names[..1].to_vec() } else { real };
+        }
         let library = text.names.first().map(|name| Library::examine(name, linker));
         let broken = library.as_ref().filter(|library| library.fault.is_some());
         let driver = entry.registration().map(|registration| registration.driver());

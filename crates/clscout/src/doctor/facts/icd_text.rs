@@ -29,6 +29,7 @@ pub(crate) struct IcdText {
     pub flaws: Vec<Flaw>,
 }
 
+const LONGEST_PATH: usize = 4096;
 const QUOTES: [(&str, &str); 4] = [("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’")];
 const SPACES: [&str; 4] = [" ", "\t", "\u{a0}", "\u{200b}"];
 
@@ -48,7 +49,7 @@ impl IcdText {
         // To a loader, as to C, the text ends at a NUL.
         let text = unmarked.unwrap_or(text).split(|&byte| byte == 0).next().unwrap_or_default();
         let binary = text.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-        if binary || text.trim_ascii_start().starts_with(b"{") {
+        if binary || text.len() > LONGEST_PATH || text.trim_ascii_start().starts_with(b"{") {
             return only(Flaw::NotAName);
         }
         read.note(Flaw::CarriageReturn, text.contains(&b'\r'));

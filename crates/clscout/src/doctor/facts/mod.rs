@@ -91,6 +91,14 @@ impl Facts {
         self.found.devices().next().is_some()
     }
 
+    /// Another entry, through which the loader has listed this one's library already. The Khronos
+    /// loader then passes over this one.
+    pub(super) fn stand_in(&self, driver: &Registered) -> Option<&Registered> {
+        let file = &driver.library.as_ref().filter(|_| driver.platforms.is_empty())?.file;
+        let mut listed = self.drivers.iter().filter(|other| !other.platforms.is_empty());
+        listed.find(|other| other.library.as_ref().is_some_and(|library| library.file == *file))
+    }
+
     /// How much a device matters that may be missing: much, where there is no other.
     pub(super) fn loss(&self) -> Severity {
         if self.has_devices() { Severity::Warning } else { Severity::Error }

@@ -91,6 +91,8 @@ impl Search<'_> {
                 spares.push(Spare { reason, library, place, probe: None });
             }
         }
+        // The drivers of GPUs are what people miss most.
+        spares.sort_by_key(|spare| spare.known().is_none_or(|known| known.maker.is_none()));
         spares
     }
 

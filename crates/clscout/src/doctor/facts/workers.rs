@@ -96,7 +96,8 @@ impl<'a> Workers<'a> {
 
 /// A probe would add nothing where the file is at fault, or discovery has seen the driver die.
 fn registered_probe(driver: &Registered, facts: &Facts) -> Option<Registration> {
-    let library = driver.library.as_ref().filter(|_| driver.is_read_as_meant())?;
+    let is_tried = driver.is_read_as_meant() && facts.stand_in(driver).is_none();
+    let library = driver.library.as_ref().filter(|_| is_tried)?;
     let linker_may_know = library.is_missing() && !Linker::is_path(&library.name);
     let name = driver.name();
     let blamed = facts.found.problems().iter().any(|problem| {
