@@ -88,14 +88,14 @@ impl Step {
     pub(super) fn during(self) -> String {
         match self {
             Self::Start => "at the start".into(),
-            Self::LoadLoader => "loading the OpenCL loader".into(),
+            Self::LoadLoader => "while loading the OpenCL loader".into(),
             Self::LoadDriver if cfg!(windows) => "while loading (LoadLibrary)".into(),
             Self::LoadDriver => "while loading (dlopen)".into(),
             Self::Platforms => "in clGetPlatformIDs".into(),
             Self::Devices => "in clGetDeviceIDs".into(),
             Self::Query(question) => format!("in {}", question.call()),
             Self::Find => "in clGetDeviceInfo".into(),
-            Self::Job => "at work on the device".into(),
+            Self::Job => "while the device was in use".into(),
             Self::Unload => "while unloading at exit".into(),
         }
     }

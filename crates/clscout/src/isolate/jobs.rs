@@ -53,6 +53,10 @@ impl Options {
             let (live, _) = device.attach().map_err(|error| unusable(error, driver))?;
             return Ok(job.run(&live, on_progress));
         }
+        if used_up_the_deadline(device) {
+            let message = format!("{subject} hung until time ran out, and was not tried again");
+            return Err(Problem { kind: ProblemKind::Hang, ..unusable(message, driver) });
+        }
         let job = serde_json::to_string(&job).map_err(|error| unusable(error, driver))?;
         let task = Task::Job { name: J::NAME.to_owned(), job, target: Target::of(device).into() };
         self.attend(task, subject, driver, &mut |progress| {
@@ -111,6 +115,13 @@ impl Options {
         let output = output.and_then(|json| serde_json::from_str(&json).map_err(|e| e.to_string()));
         output.map_err(|cause| unusable(format!("{} failed: {cause}", attendant.subject), driver))
     }
+}
+
+/// Whether the device's driver hung in discovery until the deadline cut it short.
+fn used_up_the_deadline(device: &Device) -> bool {
+    let (found, driver) = (device.discovery(), device.platform().driver().map(Driver::name));
+    let has = |kind| found.problems().iter().any(|one| one.kind == kind && one.driver() == driver);
+    has(ProblemKind::Hang) && has(ProblemKind::IncompleteReport)
 }
 
 fn name(device: &Device) -> String {

@@ -1,1 +1,110 @@
-//! Tests of `isolate`.
+//! Drivers that harm their process, through the real binary and the real loader.
+
+mod clashes;
+mod faults;
+mod jobs;
+mod order;
+mod processes;
+mod queries;
+mod surroundings;
+
+use std::fs;
+use std::path::Path;
+
+use clscout_testkit::{Device, Driver, Machine};
+use serde_json::Value;
+
+use crate::binary::{Ran, clscout};
+
+/// For runs that meet a hang. It is long enough for a healthy driver on a loaded machine.
+const TIMEOUT: &str = "2";
+
+/// A driver with one GPU, both of this name.
+fn gpu(name: &str) -> Driver {
+    Driver::with_devices(name, [Device::gpu(name)])
+}
+
+/// What `list --json` gave, on a machine that has a working device.
+struct Listed {
+    json: Value,
+}
+
+impl Listed {
+    #[track_caller]
+    fn on(machine: &Machine) -> Self {
+        Self::checked(machine, &clscout(machine, &["list", "--json"]).exits(0))
+    }
+
+    #[track_caller]
+    fn impatiently_on(machine: &Machine) -> Self {
+        Self::checked(
+            machine,
+            &clscout(machine, &["list", "--json", "--timeout", TIMEOUT]).exits(0),
+        )
+    }
+
+    #[track_caller]
+    fn checked(machine: &Machine, ran: &Ran) -> Self {
+        assert_eq!(processes_of(machine), [0; 0], "processes are left: {ran:?}");
+        Self { json: ran.json() }
+    }
+
+    /// `INDEX NAME` of each device.
+    fn devices(&self) -> Vec<String> {
+        let line = |device: &Value| format!("{} {}", text(&device["index"]), text(&device["name"]));
+        self.json["devices"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    /// `KIND DRIVER` of each problem, the driver by its name in the testkit.
+    fn problems(&self) -> Vec<String> {
+        let line = |problem: &Value| {
+            let file = Path::new(text(&problem["driver"])).file_stem().unwrap().to_str().unwrap();
+            format!(
+                "{} {}",
+                text(&problem["kind"]),
+                file.trim_start_matches(|c: char| c.is_ascii_digit())
+                    .strip_prefix('-')
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or(file)
+            )
+        };
+        self.json["problems"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    /// Checks that the message of the problem at `position` holds each of `parts`.
+    #[track_caller]
+    fn says(&self, position: usize, parts: &[&str]) {
+        let message = text(&self.json["problems"][position]["message"]);
+        parts.iter().for_each(|part| assert!(message.contains(part), "no {part:?} in: {message}"));
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or("-")
+}
+
+/// The running processes that see this machine.
+fn processes_of(machine: &Machine) -> Vec<i32> {
+    let vendors = machine.vendors();
+    let mark = format!("OCL_ICD_VENDORS={}", vendors.display());
+    let sees = |pid: &i32| {
+        let variables = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+        variables.split(|byte| *byte == 0).any(|variable| variable == mark.as_bytes())
+    };
+    let pids =
+        fs::read_dir("/proc").unwrap().filter_map(|at| at.ok()?.file_name().to_str()?.parse().ok());
+    pids.filter(sees).collect()
+}
+
+/// Checks the cases `at_once` at a time, since most of a hang is waiting. A thread that fails is
+/// named for its case.
+fn each<T: std::fmt::Debug + Sync>(cases: &[T], at_once: usize, check: impl Fn(&T) + Sync) {
+    for cases in cases.chunks(at_once) {
+        std::thread::scope(|scope| {
+            for case in cases {
+                let thread = std::thread::Builder::new().name(format!("{case:?}"));
+                thread.spawn_scoped(scope, || check(case)).unwrap();
+            }
+        });
+    }
+}

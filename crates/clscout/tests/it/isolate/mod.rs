@@ -1,1 +1,44 @@
-//! Tests of `isolate`.
+//! Isolation as an application meets it. This test program is the application.
+#![cfg(all(feature = "isolate", target_os = "linux"))]
+
+mod caller;
+mod choice;
+mod opening;
+mod real;
+
+use std::{env, fs};
+
+use clscout_testkit::{Builder, Device, Driver, Machine};
+
+/// Set for the copies of this program that turn isolation on.
+const ISOLATED: &str = "CLSCOUT_TEST_ISOLATED";
+
+/// The test harness owns `main`, so its first statement has to go before it.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = before_main;
+
+extern "C" fn before_main() {
+    if env::var_os(ISOLATED).is_some() {
+        clscout::isolate::init();
+    }
+}
+
+/// A machine on which `in_child` runs with isolation on.
+fn isolated() -> Builder {
+    Machine::builder().env(ISOLATED, "1")
+}
+
+/// A driver with one GPU, both of this name.
+fn gpu(name: &str) -> Driver {
+    Driver::with_devices(name, [Device::gpu(name)])
+}
+
+/// Whether a library with this in its name is loaded into this process.
+fn is_loaded(library: &str) -> bool {
+    fs::read_to_string("/proc/self/maps").unwrap().contains(library)
+}
+
+fn named(found: &clscout::Discovery, name: &str) -> clscout::Device {
+    found.devices().find(|device| device.name().as_deref() == Some(name)).unwrap()
+}

@@ -1,0 +1,73 @@
+//! Drivers that work alone and fail together are both listed, with a warning.
+
+use clscout_testkit::{Driver, Fault, Machine, Stage, id};
+
+use super::{Listed, each, gpu};
+
+fn clashing(name: &str, with: &str, stage: Stage) -> Driver {
+    gpu(name).fault(stage, Fault::AbortBeside(with.to_owned()))
+}
+
+#[test]
+fn a_clash_at_any_stage_names_the_two_and_no_bystander() {
+    let query = Stage::DeviceQuery(id::VENDOR);
+    each(
+        &[Stage::Load, Stage::PlatformList, Stage::DeviceList, query, Stage::Unload],
+        5,
+        |stage| {
+            let drivers = [gpu("first"), gpu("bystander"), clashing("second", "first", *stage)];
+            let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+            assert_eq!(listed.devices(), ["0:0 first", "1:0 bystander", "2:0 second"]);
+            assert!(listed.json["devices"][2]["vendor"].is_string());
+            let [problem] = &listed.json["problems"].as_array().unwrap()[..] else {
+                panic!("{}", listed.json["problems"]);
+            };
+            assert_eq!(
+                (&problem["kind"], &problem["severity"]),
+                (&"clash".into(), &"warning".into())
+            );
+            listed.says(
+                0,
+                &["first.icd", "second.icd", "SIGABRT", "other OpenCL programs will crash"],
+            );
+            assert!(!problem.to_string().contains("bystander"), "{problem}");
+        },
+    );
+}
+
+#[test]
+fn a_clash_behind_a_broken_driver_is_found() {
+    let broken = gpu("broken").fault(Stage::Load, Fault::Crash);
+    let drivers = [broken, gpu("a"), clashing("b", "a", Stage::Load)];
+    let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+    assert_eq!(listed.devices(), ["0:0 a", "1:0 b"]);
+    assert_eq!(listed.problems(), ["crash broken", "clash b"]);
+}
+
+#[test]
+fn two_clashes_are_two_problems() {
+    let drivers =
+        [gpu("a"), clashing("b", "a", Stage::Load), gpu("e"), clashing("d", "e", Stage::Load)];
+    let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+    assert_eq!(listed.devices().len(), 4);
+    assert_eq!(listed.problems(), ["clash b", "clash d"]);
+}
+
+#[test]
+fn a_driver_that_declines_can_clash_too() {
+    let drivers = [gpu("idle").declining(-6), clashing("busy", "idle", Stage::PlatformList)];
+    let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+    assert_eq!(listed.devices(), ["0:0 busy"]);
+    assert_eq!(listed.problems(), ["clash busy"]);
+}
+
+#[test]
+fn faults_of_their_own_are_no_clash() {
+    let drivers = [
+        gpu("broken").fault(Stage::Load, Fault::Crash),
+        gpu("query").fault(Stage::DeviceQuery(id::VENDOR), Fault::Crash),
+        gpu("unload").fault(Stage::Unload, Fault::Crash),
+    ];
+    let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+    assert_eq!(listed.problems(), ["crash broken", "crash query", "crash unload"]);
+}

@@ -1,0 +1,109 @@
+//! Nothing outlives the command, however it ends.
+
+use std::os::unix::process::{CommandExt as _, ExitStatusExt as _};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use clscout_testkit::{Fault, Machine, Stage, id};
+use proptest::prelude::Rng as _;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use super::{Listed, each, gpu, processes_of};
+use crate::binary::{Ran, command};
+
+#[track_caller]
+fn wait_until(what: &str, done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(start.elapsed() < Duration::from_secs(20), "it never came true that {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn signal(pid: i32, signal: i32) {
+    // SAFETY: sending a signal touches no memory.
+    assert_eq!(unsafe { libc::kill(pid, signal) }, 0);
+}
+
+#[test]
+fn no_worker_outlives_a_command_that_is_killed() {
+    let signals = [libc::SIGINT, libc::SIGTERM, libc::SIGKILL];
+    let cases: Vec<_> = signals.into_iter().flat_map(|s| [(s, true), (s, false)]).collect();
+    each(&cases, 6, |&(number, whole_group)| {
+        let stubborn = (gpu("bad").fault(Stage::Load, Fault::ForkChild))
+            .fault(Stage::PlatformList, Fault::HangIgnoringSignals);
+        let machine = Machine::with(stubborn.log_calls());
+        let mut command = command(&machine, &["list"]);
+        // A shell that runs the tests in the background makes them ignore SIGINT.
+        // SAFETY: `signal` may be called after a fork.
+        unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
+        let mut child = command.process_group(0).spawn().unwrap();
+        wait_until("it hangs", || {
+            machine.calls("bad").iter().any(|c| c.stage == Stage::PlatformList)
+        });
+
+        let pid = child.id().cast_signed();
+        signal(if whole_group { -pid } else { pid }, number);
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        wait_until("every worker is gone", || processes_of(&machine).is_empty());
+    });
+}
+
+#[test]
+fn a_command_that_was_suspended_blames_nobody() {
+    let machine = Machine::with(gpu("slow").fault(Stage::Load, Fault::Sleep(500)));
+    let mut command = command(&machine, &["list", "--json", "--timeout", "3"]);
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+    wait_until("the driver loads", || machine.loads("slow") > 0);
+    signal(child.id().cast_signed(), libc::SIGSTOP);
+    thread::sleep(Duration::from_millis(3500));
+    signal(child.id().cast_signed(), libc::SIGCONT);
+    let json = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(Listed { json }.problems(), [""; 0]);
+}
+
+#[test]
+fn two_hundred_runs_of_mixed_faults_leave_nothing_behind() {
+    let stages = [
+        Stage::Load,
+        Stage::PlatformList,
+        Stage::DeviceList,
+        Stage::DeviceQuery(id::NAME),
+        Stage::DeviceQuery(id::AVAILABLE),
+        Stage::Unload,
+    ];
+    let faults = [
+        Fault::Crash,
+        Fault::Abort,
+        Fault::Exit(1),
+        Fault::HangIgnoringSignals,
+        Fault::ForkChild,
+        Fault::ChangeSignalHandlers,
+        Fault::Stdout("noise\n".into()),
+        Fault::AbortBeside("good".into()),
+    ];
+    let seeds: Vec<u8> = (0..200).collect();
+    each(&seeds, 20, |seed| {
+        let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[*seed; 32]);
+        let mut pick = |count: usize| random.next_u32() as usize % count;
+        let mut drivers = ["a", "b"].map(gpu);
+        for at in [0, 0, 1] {
+            let (stage, fault) = (stages[pick(stages.len())], &faults[pick(faults.len())]);
+            drivers[at] = drivers[at].clone().fault(stage, fault.clone());
+        }
+        let machine = Machine::builder().drivers(drivers).driver(gpu("good")).build();
+        let scratch = tempfile::tempdir().unwrap();
+
+        // With so short a timeout a loaded machine may lose the good driver, but must leave nothing.
+        let mut command = command(&machine, &["list", "--json", "--timeout", "0.4"]);
+        let ran = Ran::of(command.env("TMPDIR", scratch.path()).current_dir(scratch.path()));
+        assert!(matches!(ran.status, Some(0 | 1)) && ran.json()["devices"].is_array(), "{ran:?}");
+        wait_until("every worker is gone", || processes_of(&machine).is_empty());
+        for pid in ["a", "b", "good"].iter().flat_map(|driver| machine.loaded_by(driver)) {
+            wait_until("no zombie is left", || !Path::new(&format!("/proc/{pid}")).exists());
+        }
+        assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
+    });
+}

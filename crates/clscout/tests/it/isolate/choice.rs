@@ -1,0 +1,134 @@
+//! A remembered choice: its stored form, and the way back to the device.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use clscout::isolate::Choice;
+use clscout_testkit::{Builder, Device, Driver, Fault, Icd, Machine, Stage, in_child};
+
+use super::{gpu, is_loaded, isolated};
+
+fn find(text: &str) -> clscout::Result<clscout::Device> {
+    text.parse::<Choice>().unwrap().find()
+}
+
+/// Builds the machine, and gives these drivers' files the names `NAME.icd`.
+fn with_plain_names(builder: Builder, drivers: &[&str]) -> Machine {
+    let machine = builder.build();
+    for name in drivers {
+        fs::rename(machine.icd(name), machine.vendors().join(format!("{name}.icd"))).unwrap();
+    }
+    machine
+}
+
+#[test]
+fn stored_forms_are_frozen() {
+    for (text, id) in [
+        ("pocl-cpu@pocl.icd", "pocl-cpu"),
+        ("amd-pci-03-00-0@amdocl64_60200_66.icd", "amd-pci-03-00-0"),
+        ("nvidia-0123456789ab@libnvidia-opencl.so.1", "nvidia-0123456789ab"),
+        ("pocl-cpu.2@my%20pocl%2B.icd+1", "pocl-cpu.2"),
+        ("pocl-cpu", "pocl-cpu"),
+    ] {
+        let choice: Choice = text.parse().unwrap();
+        assert_eq!((choice.id(), choice.to_string().as_str()), (id, text));
+        assert_eq!(serde_json::to_value(&choice).unwrap(), text);
+        assert_eq!(serde_json::from_value::<Choice>(text.into()).unwrap(), choice);
+    }
+    in_child(
+        || with_plain_names(isolated().driver(gpu("my gpu+")), &["my gpu+"]),
+        || {
+            let choice = Choice::of(&clscout::discover().devices().next().unwrap());
+            assert_eq!(choice.to_string(), "my-gpu-my-gpu@my%20gpu%2B.icd");
+        },
+    );
+}
+
+#[test]
+fn text_as_people_save_it_is_read_and_other_text_is_refused() {
+    let parse = |text: &str| text.parse::<Choice>().map(|choice| choice.to_string());
+    assert_eq!(parse("\u{feff} PoCL-cpu@pocl.icd\r\n").unwrap(), "pocl-cpu@pocl.icd");
+    for unreadable in ["pocl-cpu@", "pocl-cpu@/tmp/evil.so", "pocl-cpu@a.icd+x", "pocl-cpu@a@b"] {
+        assert_eq!(parse(unreadable).unwrap(), "pocl-cpu");
+    }
+    for nonsense in ["", "@pocl.icd", "0:1", "gpu and fp64", "a\x1b"] {
+        assert!(parse(nonsense).unwrap_err().to_string().contains("pocl-cpu@pocl.icd"));
+    }
+}
+
+#[test]
+fn a_good_hint_loads_that_driver_alone_with_and_without_isolation() {
+    for (builder, icd) in [(isolated(), Icd::V1), (Machine::builder(), Icd::V2Only)] {
+        let drivers = [gpu("broken").fault(Stage::Load, Fault::Crash), gpu("mine").icd(icd)];
+        let machine = in_child(
+            || with_plain_names(builder.drivers(drivers), &["mine"]),
+            || {
+                let device = find("mine-mine@mine.icd").unwrap();
+                device.open().unwrap().program("kernel void k() {}").build().unwrap();
+                assert_eq!(Choice::of(&device).to_string(), "mine-mine@mine.icd");
+            },
+        );
+        machine.inspect(|m| assert_eq!((m.loads("broken"), m.loads("mine")), (0, 1)));
+    }
+}
+
+#[test]
+fn a_stale_hint_falls_back_to_every_driver() {
+    for builder in [isolated(), Machine::builder()] {
+        let builder = builder.drivers([gpu("other"), gpu("mine")]);
+        in_child(
+            || with_plain_names(builder, &["other", "mine"]),
+            || {
+                for stale in ["mine-mine@renamed.icd", "mine-mine@other.icd", "mine-mine"] {
+                    let device = find(stale).unwrap();
+                    device.open().unwrap();
+                    assert_eq!(Choice::of(&device).to_string(), "mine-mine@mine.icd");
+                }
+                let error = find("gone-gone@mine.icd").unwrap_err();
+                assert_eq!(error.to_string(), "no device has the id gone-gone");
+            },
+        );
+    }
+}
+
+#[test]
+fn a_hint_loads_no_library_that_is_not_registered() {
+    let machine = || {
+        let machine = isolated().drivers([gpu("mine"), gpu("stray")]).build();
+        fs::remove_file(machine.icd("stray")).unwrap();
+        machine
+    };
+    in_child(machine, || {
+        let drivers =
+            PathBuf::from(env::var_os("OCL_ICD_VENDORS").unwrap()).with_file_name("drivers");
+        env::set_current_dir(&drivers).unwrap();
+        for hint in ["libstray.so", "./libstray.so", drivers.join("libstray.so").to_str().unwrap()]
+        {
+            assert!(find(&format!("stray-stray@{hint}")).is_err());
+        }
+        assert!(!is_loaded("libstray.so"));
+    });
+}
+
+#[test]
+fn each_of_the_twins_under_two_drivers_is_found_again() {
+    let driver = |name: &str, units: [u32; 2]| {
+        let twins = units.map(|units| Device::gpu("twin").units(units));
+        Driver::new(name).platform(clscout_testkit::Platform::new("same").devices(twins))
+    };
+    in_child(
+        || isolated().drivers([driver("a", [1, 2]), driver("b", [3, 4])]).build(),
+        || {
+            for device in clscout::discover().devices() {
+                let again = find(&Choice::of(&device).to_string()).unwrap();
+                assert!(again.raw().is_some(), "the hint was not followed");
+                assert_eq!(
+                    (again.id(), again.compute_units()),
+                    (device.id(), device.compute_units())
+                );
+                assert_eq!(Choice::of(&again), Choice::of(&device));
+                assert_eq!(Choice::of(device.open().unwrap().device()), Choice::of(&device));
+            }
+        },
+    );
+}

@@ -1,0 +1,124 @@
+//! A device that a worker found is opened by loading only its driver.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use clscout::Error;
+use clscout_testkit::{Device, Driver, Fault, Icd, Platform, Stage, id, in_child};
+
+use super::{gpu, is_loaded, isolated, named};
+
+/// Replaces a made-up driver that this process has not loaded.
+fn update(name: &str, driver: &Driver) {
+    let vendors = PathBuf::from(env::var_os("OCL_ICD_VENDORS").unwrap());
+    driver.install(&vendors.with_file_name("drivers").join(format!("lib{name}.so")));
+}
+
+#[test]
+fn no_other_driver_is_loaded_under_either_version_of_the_extension() {
+    for icd in [Icd::V1, Icd::V2] {
+        let drivers =
+            [gpu("broken").fault(Stage::Load, Fault::Crash), gpu("other"), gpu("mine").icd(icd)];
+        in_child(
+            || isolated().drivers(drivers).build(),
+            || {
+                let compute = named(&clscout::discover(), "mine").open().unwrap();
+                compute.program("kernel void k() {}").build().unwrap();
+                assert_eq!(compute.device().index().to_string(), "1:0");
+                assert!(compute.device().raw().is_some());
+                assert!(
+                    is_loaded("libmine.so") && !is_loaded("libother.so") && !is_loaded("libOpenCL")
+                );
+            },
+        );
+    }
+}
+
+#[test]
+fn twins_are_told_apart_by_their_place() {
+    let twins = |first| [first, first + 1].map(|units| Device::gpu("twin").units(units));
+    let platform = |first| Platform::new("same").devices(twins(first));
+    let driver = Driver::new("twins").platform(platform(1)).platform(platform(3));
+    in_child(
+        || isolated().driver(driver).build(),
+        || {
+            let units =
+                |device: clscout::Device| device.open().unwrap().device().compute_units().unwrap();
+            assert_eq!(clscout::discover().devices().map(units).collect::<Vec<_>>(), [1, 2, 3, 4]);
+        },
+    );
+}
+
+#[test]
+fn a_device_is_found_by_what_it_is_when_the_order_has_changed() {
+    let cards =
+        |buses: &[u8]| Driver::with_devices("amd", buses.iter().map(|bus| Device::amd(*bus)));
+    in_child(
+        || isolated().driver(cards(&[1, 2, 3])).build(),
+        || {
+            let devices: Vec<_> = clscout::discover().devices().collect();
+            update("amd", &cards(&[3, 2]));
+            for device in &devices[1..] {
+                assert_eq!(device.open().unwrap().device().pci_address(), device.pci_address());
+            }
+            assert!(matches!(devices[0].open(), Err(Error::Unreachable { .. })));
+        },
+    );
+}
+
+#[test]
+fn a_driver_that_is_gone_is_an_error_that_names_it() {
+    in_child(
+        || isolated().driver(gpu("mine")).build(),
+        || {
+            let device = named(&clscout::discover(), "mine");
+            fs::remove_file(device.platform().driver().unwrap().library()).unwrap();
+            let error = device.open().unwrap_err().to_string();
+            assert!(error.contains("mine.icd") && error.contains("cannot be loaded"), "{error}");
+        },
+    );
+}
+
+#[test]
+fn a_device_opens_though_the_queries_that_identify_it_crash() {
+    let hopeless = Device::gpu("a").units(1).fault(Stage::DeviceQuery(id::NAME), Fault::Crash);
+    let devices = [hopeless, Device::gpu("b").units(2), Device::gpu("c").units(3)];
+    in_child(
+        || isolated().driver(Driver::with_devices("bad", devices)).build(),
+        || {
+            for device in clscout::discover().devices() {
+                let compute = device.open().unwrap();
+                assert_eq!(compute.device().name(), device.name());
+                assert_eq!(compute.device().compute_units(), device.compute_units());
+            }
+        },
+    );
+}
+
+#[test]
+fn an_implementation_that_is_its_own_loader_opens() {
+    in_child(
+        || isolated().loader(gpu("own")).build(),
+        || {
+            assert!(named(&clscout::discover(), "own").open().unwrap().device().raw().is_some());
+        },
+    );
+}
+
+#[test]
+fn a_library_whose_name_is_not_utf8_opens() {
+    use std::os::unix::ffi::OsStrExt as _;
+
+    let folder = tempfile::tempdir().unwrap();
+    let library = folder.path().join(std::ffi::OsStr::from_bytes(b"caf\xe9.so"));
+    let machine = || {
+        gpu("odd").install(&library);
+        let broken = gpu("broken").fault(Stage::Load, Fault::Crash);
+        isolated().driver(broken).icd_file("odd", library.as_os_str().as_bytes()).build()
+    };
+    // The child makes a folder too, and ends without dropping it.
+    in_child(machine, || {
+        fs::remove_dir(folder.path()).unwrap();
+        named(&clscout::discover(), "odd").open().unwrap();
+    });
+}
