@@ -123,7 +123,6 @@ impl BenchJob {
         values: Result<Vec<f64>, Failure>,
         report: &dyn Fn(Step),
     ) {
-        tracing::debug!(?figures, ?values, "measured");
         let (figures, wanted) =
             (figures.iter().copied(), |figure: &_| self.figures.contains(figure));
         match values {

@@ -125,6 +125,7 @@ impl Bench {
             }
             Step::Measured(figure, value) => {
                 running = None;
+                tracing::debug!(%device, "{figure}: {value:.2} {}", figure.unit());
                 figures.insert(figure, value);
             }
             Step::Failed { figures, kind, cause } => {

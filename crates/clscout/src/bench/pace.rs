@@ -11,8 +11,6 @@ const TARGET: Duration = Duration::from_millis(8);
 const LONGEST_TARGET: Duration = Duration::from_millis(40);
 /// The most that one launch may hold beyond the one before, in case that one ran from a cache.
 const GROWTH: f64 = 16.0;
-/// How often a launch is repeated that took longer than the ones before predict.
-const RETRIES: usize = 5;
 const MIN_SAMPLES: usize = 3;
 /// A sample that takes less than this share of the best time shows that clocks are still rising.
 const IMPROVED: f64 = 0.995;
@@ -43,7 +41,7 @@ impl Pace {
         Self { target: overhead.saturating_mul(50).clamp(TARGET, LONGEST_TARGET), settle }
     }
 
-    /// For copies, whose speed depends little on a clock that is still rising.
+    /// For times that depend little on a clock that is still rising, such as those of copies.
     pub fn quick(self) -> Self {
         Self { settle: self.settle / 3, ..self }
     }
@@ -60,14 +58,14 @@ impl Pace {
         mut launch: impl FnMut(usize) -> Result<Duration, E>,
     ) -> Result<Batch, E> {
         let enough = self.target / 2;
-        let (mut size, mut predicted) = (1, Duration::ZERO);
+        let mut size = 1;
         loop {
-            let mut took = launch(size)?;
-            // A driver may compile in any launch, and the host may be busy for a moment.
-            for _ in 0..RETRIES {
-                if took > enough.max(predicted * 2) {
-                    took = took.min(launch(size)?);
-                }
+            // A driver may compile in any launch, and the host may be busy for a moment, so a
+            // launch counts as long only if it stays so.
+            let (mut took, mut samples, mut spent) = (launch(size)?, 1, Duration::ZERO);
+            while took > enough && (samples < MIN_SAMPLES || spent < self.quick().settle) {
+                let again = launch(size)?;
+                (took, samples, spent) = (took.min(again), samples + 1, spent + again);
             }
             if took > enough || size >= limit {
                 return Ok(Batch {
@@ -75,8 +73,7 @@ impl Pace {
                     launches: self.headroom(took).clamp(1.0, MAX_BATCH) as _,
                 });
             }
-            let next = self.grow(size, took).min(limit);
-            (size, predicted) = (next, took.mul_f64(next as f64 / size as f64));
+            size = self.grow(size, took).min(limit);
         }
     }
 

@@ -55,7 +55,8 @@ impl Shape {
     /// Work-items in a group of an arithmetic kernel, at most.
     pub fn group(&self) -> usize {
         match self.class {
-            DeviceClass::Cpu => 8,
+            // PoCL 7 runs a group's work-items inside the kernel's loop, and spills their chains.
+            DeviceClass::Cpu => 1,
             DeviceClass::Software => 16,
             _ => 256,
         }
@@ -76,6 +77,12 @@ impl Shape {
             _ => (1, 4),
         };
         1 << device.get(native).unwrap_or(1).clamp(least, most).ilog2()
+    }
+
+    /// The most steps of each chain in one round of an arithmetic loop. Longer loops gain a large
+    /// GPU a percent, and cost llvmpipe half.
+    pub fn max_unroll(&self) -> usize {
+        if self.class == DeviceClass::DiscreteGpu { usize::MAX } else { 16 }
     }
 
     pub fn walk(&self) -> Walk {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 /// The names of the figures that a device in JSON has. The others must be there as null.
 fn measured(device: &Value) -> Vec<&'static str> {
-    let has = |figure: &&Figure| match device.get(figure.key()).expect(figure.key()) {
+    let has = |figure: &&Figure| match device.get(figure.key()).unwrap() {
         Value::Null => false,
         value => {
             assert!(value.as_f64().unwrap() > 0.0, "{device}");

@@ -16,7 +16,7 @@ fn kernel_name<N: Number>() -> String {
 fn width_and_unroll<N: Number>(device: &Device, shape: &Shape) -> (usize, usize) {
     let width = shape.width(device, N::NATIVE_WIDTH).max(N::PACKED);
     // A GPU splits vectors into scalars, and the loop must still fit its instruction cache.
-    (width, (N::UNROLL / width).max(8))
+    (width, (N::UNROLL / width).clamp(8, shape.max_unroll()))
 }
 
 pub(in crate::bench) fn source<N: Number>(device: &Device, shape: &Shape) -> String {
