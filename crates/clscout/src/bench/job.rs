@@ -2,17 +2,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::Figure;
 use super::pace::Pace;
-use super::probes::number::{Fp16, Fp32, Fp64, Int32, Number};
-use super::probes::{Failure, Rig, arithmetic, latency, memory, transfer};
+use super::plan::{Probe, Run};
+use super::probes::transfer::Copied;
+use super::probes::{Failure, Rig, latency};
 use super::shape::Shape;
-use crate::catalog::property;
-use crate::compute::Program;
+use crate::compute::Compute;
 use crate::error::Error;
 use crate::job::Job;
 use crate::machine::Device;
@@ -94,22 +95,23 @@ impl BenchJob {
         // Much of a build's time is a fixed cost, so all kernels share one. If it fails, each is
         // built alone, and a type that the compiler cannot handle costs only its own figure.
         let sources = probes.iter().map(|probe| probe.source.as_str());
-        let shared = build(&sources.chain([latency::SOURCE]).collect::<String>());
+        let source: String = sources.chain([latency::SOURCE]).collect();
+        let (shared, copied) = copy_during(&compute, shape, &probes, || build(&source));
+        let mut copied = copied.into_iter();
         let program = |source: &str| shared.clone().or_else(|_| build(source));
 
-        let pace = |overhead| Pace::new(overhead, shape.settle());
-        let rig = Rig { compute: &compute, shape, pace: pace(Duration::ZERO), alive: &alive };
+        let rig = Rig::new(&compute, shape, &alive);
         let overhead = latency::measure(&rig, &*program(latency::SOURCE)?)?;
         self.conclude(&[Figure::LaunchLatency], Ok(vec![overhead.as_secs_f64() * 1e6]), report);
 
-        let rig = Rig { pace: pace(overhead), ..rig };
+        let rig = Rig { pace: Pace::new(overhead, shape.settle()), ..rig };
         for Probe { figures, source, run } in &probes {
             report(Step::Started(figures[0]));
             let values = match run {
                 Run::Kernel(run) => program(source)
                     .map_err(Failure::from)
                     .and_then(|program| Ok(vec![run(&rig, &program)?])),
-                Run::Copies(run) => run(&rig).map(Vec::from),
+                Run::Copies(run) => copied.next().unwrap_or_else(|| run(&rig)).map(Vec::from),
             };
             self.conclude(figures, values, report);
         }
@@ -134,49 +136,24 @@ impl BenchJob {
     }
 }
 
-/// One measurement, and the figures that it gives.
-struct Probe {
-    figures: Vec<Figure>,
-    source: String,
-    run: Run,
-}
-
-enum Run {
-    /// Needs a program that holds the probe's source.
-    Kernel(fn(&Rig, &Program) -> Result<f64, Failure>),
-    Copies(fn(&Rig) -> Result<[f64; 2], Failure>),
-}
-
-impl Probe {
-    /// Those that the device can run.
-    fn all(device: &Device, shape: &Shape) -> Vec<Self> {
-        use Figure as F;
-        let lists = |names: &[&str]| names.iter().any(|name| device.has_extension(name));
-        // Since OpenCL 1.2, double precision needs no extension.
-        let core_fp64 = device.get(property::DOUBLE_FP_CONFIG).is_ok_and(|flags| flags.bits() != 0);
-        let copies = |figures: [F; 2], run| Self {
-            figures: figures.into(),
-            source: String::new(),
-            run: Run::Copies(run),
-        };
-        let (source, run) = (memory::source(shape), Run::Kernel(memory::measure));
-        [
-            Some(Self::arithmetic::<Fp32>(F::Fp32, device, shape)),
-            (core_fp64 || lists(Fp64::EXTENSIONS))
-                .then(|| Self::arithmetic::<Fp64>(F::Fp64, device, shape)),
-            lists(Fp16::EXTENSIONS).then(|| Self::arithmetic::<Fp16>(F::Fp16, device, shape)),
-            Some(Self::arithmetic::<Int32>(F::Int32, device, shape)),
-            Some(Self { figures: vec![F::Memory], source, run }),
-            Some(copies([F::UploadPageable, F::DownloadPageable], transfer::pageable)),
-            Some(copies([F::UploadPinned, F::DownloadPinned], transfer::pinned)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+/// Runs `compile`, and meanwhile the copies among `probes` where that changes no figure. Their
+/// results are in order, or there are none.
+fn copy_during<T>(
+    compute: &Compute,
+    shape: Shape,
+    probes: &[Probe],
+    compile: impl FnOnce() -> T,
+) -> (T, Vec<Copied>) {
+    if !shape.can_copy_while_compiling() {
+        return (compile(), Vec::new());
     }
-
-    fn arithmetic<N: Number>(figure: Figure, device: &Device, shape: &Shape) -> Self {
-        let source = arithmetic::source::<N>(device, shape);
-        Self { figures: vec![figure], source, run: Run::Kernel(arithmetic::measure::<N>) }
-    }
+    let copy = |probe: &Probe| match probe.run {
+        Run::Copies(run) => Some(run(&Rig::new(compute, shape, &|| {}))),
+        Run::Kernel(_) => None,
+    };
+    thread::scope(|scope| {
+        let copying =
+            thread::Builder::new().spawn_scoped(scope, || probes.iter().filter_map(copy).collect());
+        (compile(), copying.ok().and_then(|thread| thread.join().ok()).unwrap_or_default())
+    })
 }

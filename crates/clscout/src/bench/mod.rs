@@ -19,6 +19,7 @@
 mod figure;
 mod job;
 mod pace;
+mod plan;
 mod probes;
 mod ranking;
 mod report;

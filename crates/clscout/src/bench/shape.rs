@@ -95,6 +95,12 @@ impl Shape {
         }
     }
 
+    /// Whether the compiler, on one host core, leaves alone all that a copy needs.
+    pub fn can_copy_while_compiling(&self) -> bool {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.class == DeviceClass::DiscreteGpu && cores > 1
+    }
+
     /// How long a best time must stand. A CPU is shared with other programs, so it needs longer.
     pub fn settle(&self) -> Duration {
         Duration::from_millis(if self.class == DeviceClass::Cpu { 150 } else { 30 })

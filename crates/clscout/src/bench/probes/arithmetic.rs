@@ -14,7 +14,7 @@ fn kernel_name<N: Number>() -> String {
 
 /// The width of the kernel's vectors, and the steps of each chain in one round of its loop.
 fn width_and_unroll<N: Number>(device: &Device, shape: &Shape) -> (usize, usize) {
-    let width = shape.width(device, N::NATIVE_WIDTH).max(N::PACKED);
+    let width = shape.width(device, N::NATIVE_WIDTH).max(N::MIN_WIDTH);
     // A GPU splits vectors into scalars, and the loop must still fit its instruction cache.
     (width, (N::UNROLL / width).clamp(8, shape.max_unroll()))
 }

@@ -39,7 +39,12 @@ pub(super) struct Rig<'a> {
     pub alive: &'a dyn Fn(),
 }
 
-impl Rig<'_> {
+impl<'a> Rig<'a> {
+    /// At the pace of a device whose launches cost nothing.
+    pub fn new(compute: &'a Compute, shape: Shape, alive: &'a dyn Fn()) -> Self {
+        Self { compute, shape, pace: Pace::new(Duration::ZERO, shape.settle()), alive }
+    }
+
     /// The time from the start of `enqueue` until the device has done all of it.
     fn timed(&self, enqueue: impl FnOnce() -> Result<(), Error>) -> Result<Duration, Error> {
         let start = Instant::now();

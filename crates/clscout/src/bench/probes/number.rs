@@ -25,8 +25,8 @@ pub(in crate::bench) trait Number {
     /// The extensions that enable the type, best first.
     const EXTENSIONS: &[&str] = &[];
     const NATIVE_WIDTH: Key<u32>;
-    /// How many of the type fill a 32-bit register.
-    const PACKED: usize = 1;
+    /// The narrowest vector, whatever the device reports.
+    const MIN_WIDTH: usize = 1;
     /// One multiply-add on the chain `x`. The compiler does not know `a` and `b`, and may not
     /// reorder floating-point operations, so it cannot merge steps.
     const STEP: &str = "x = x * a + b;";
@@ -122,7 +122,8 @@ impl Number for Fp16 {
     const STORED: &str = "float";
     const EXTENSIONS: &[&str] = &["cl_khr_fp16"];
     const NATIVE_WIDTH: Key<u32> = property::NATIVE_VECTOR_WIDTH_HALF;
-    const PACKED: usize = 2;
+    /// A pair fills a register.
+    const MIN_WIDTH: usize = 2;
     const CONSTANTS: [f32; 2] = [1.0, 1.0];
     const UNROLL: usize = 64;
     const MAX_STEPS: usize = 1792;
@@ -143,6 +144,8 @@ impl Number for Int32 {
     type Stored = u32;
     const SCALAR: &str = "uint";
     const NATIVE_WIDTH: Key<u32> = property::NATIVE_VECTOR_WIDTH_INT;
+    /// The chains feed each other, so a second, independent set keeps the pipes fuller.
+    const MIN_WIDTH: usize = 2;
     /// A compiler may merge two integer steps with a constant addend into one, so each chain adds
     /// its neighbour. With an odd factor no step loses a bit, and the values never decay to zero.
     const STEP: &str = "x = x * a + next;";

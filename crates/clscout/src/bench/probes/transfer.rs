@@ -9,8 +9,11 @@ use crate::error::Error;
 /// The data repeats after this many bytes. A prime, so that no misplaced page matches.
 const PERIOD: u32 = 65_521;
 
-/// Bytes per nanosecond to the device and back, through ordinary memory.
-pub(in crate::bench) fn pageable(rig: &Rig) -> Result<[f64; 2], Failure> {
+/// Bytes per nanosecond to the device, and back.
+pub(in crate::bench) type Copied = Result<[f64; 2], Failure>;
+
+/// Copies through ordinary memory.
+pub(in crate::bench) fn pageable(rig: &Rig) -> Copied {
     let (mut host, bytes) = (Vec::new(), rig.shape.transfer_bytes());
     host.try_reserve_exact(bytes).map_err(|cause| Error::invalid(cause.to_string()))?;
     let pattern = pattern(0x9E37_79B1);
@@ -20,8 +23,8 @@ pub(in crate::bench) fn pageable(rig: &Rig) -> Result<[f64; 2], Failure> {
     round_trip(rig, &mut host, &pattern)
 }
 
-/// The same through memory that the driver allocated, which a device can reach by DMA.
-pub(in crate::bench) fn pinned(rig: &Rig) -> Result<[f64; 2], Failure> {
+/// Copies through memory that the driver allocated, which a device can reach by DMA.
+pub(in crate::bench) fn pinned(rig: &Rig) -> Copied {
     // Other data, since the driver may hand out the device memory of the last copy again.
     let pattern = pattern(0x85EB_CA6B);
     let mut host = Pinned::new(rig.compute, rig.shape.transfer_bytes())?;
@@ -36,7 +39,7 @@ fn pattern(factor: u32) -> Vec<u8> {
 }
 
 /// `host` holds `pattern`, repeated.
-fn round_trip(rig: &Rig, host: &mut [u8], pattern: &[u8]) -> Result<[f64; 2], Failure> {
+fn round_trip(rig: &Rig, host: &mut [u8], pattern: &[u8]) -> Copied {
     // SAFETY: all of it is written before any is read.
     let device = unsafe { storage::uninitialised(rig.compute, host.len()) }?;
     let up = rig.pace.quick().best(|| rig.timed(|| device.write(host)))?;
