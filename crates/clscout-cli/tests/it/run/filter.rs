@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Stage, id, stdout};
 
-use super::{CLSCOUT, brief, gpu, refusal, rig, run, seen};
+use super::{CLSCOUT, brief, children, gpu, refusal, rig, run, seen};
 
 #[test]
 fn only_the_matching_devices_are_seen_best_first() {
@@ -56,10 +56,8 @@ fn a_program_is_rescued_from_a_driver_that_would_hang_it_and_inherits_no_worker(
     let stuck = stuck.fault(Stage::DeviceList, Fault::HangIgnoringSignals);
     let drivers = [stuck, Driver::with_devices("fine", [gpu("a", 4)])];
     let machine = Machine::builder().drivers(drivers).build();
-    let script = r#"read -r children < /proc/$$/task/$$/children; echo "$children"; clinfo -l"#;
-    let output = stdout(run(&machine, &["--timeout", "3"]).args(["sh", "-c", script]));
-    assert_eq!(brief(&output), "fine: a");
-    assert_eq!(output.lines().next(), Some(""));
+    assert_eq!(seen(&mut run(&machine, &["--timeout", "3"])), "fine: a");
+    assert_eq!(children(&mut run(&machine, &["--timeout", "3"])), 0);
 }
 
 #[test]

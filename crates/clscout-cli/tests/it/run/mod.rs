@@ -55,6 +55,17 @@ fn variable(launcher: &mut Command, name: &str) -> Option<String> {
     listed.split('\0').find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
 }
 
+/// How many children a program has as it starts.
+#[track_caller]
+fn children(launcher: &mut Command) -> usize {
+    // It finds itself too, which shows that the search works.
+    let script = r#"exec grep -hsx -e "PPid:.$$" -e "Pid:.$$" /proc/[0-9]*/status"#;
+    let output = launcher.args(["sh", "-c", script]).output().unwrap();
+    let found = String::from_utf8_lossy(&output.stdout);
+    assert_eq!(found.lines().filter(|line| line.starts_with("Pid")).count(), 1, "{output:?}");
+    found.matches("PPid").count()
+}
+
 /// Saves a snapshot in the machine's folder.
 fn snapshot(machine: &Machine) -> PathBuf {
     let file = machine.root().join("machine.json");

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use clscout_testkit::{Driver, Fault, Machine, Stage, stdout};
 
-use super::{CLSCOUT, gpu, refusal, rig, run};
+use super::{CLSCOUT, children, gpu, refusal, rig, run};
 
 #[test]
 fn arguments_arrive_as_they_were_given() {
@@ -101,8 +101,7 @@ fn ignored_and_blocked_signals_are_inherited_as_they_were() {
 #[test]
 fn the_program_inherits_no_child_and_only_the_lock_on_its_files() {
     let machine = rig();
-    let script = ["-c", "read -r children < /proc/$$/task/$$/children; echo \"$children\""];
-    assert_eq!(stdout(run(&machine, &["-d", "gpu"]).arg("sh").args(script)).trim(), "");
+    assert_eq!(children(&mut run(&machine, &["-d", "gpu"])), 0);
     let open =
         |command: &mut Command| stdout(command.args(["ls", "/proc/self/fd"])).lines().count();
     assert_eq!(open(&mut run(&machine, &["-d", "gpu"])), open(&mut machine.command("env")) + 1);
