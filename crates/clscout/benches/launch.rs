@@ -1,4 +1,5 @@
 //! A launch against the raw calls, and a cached build against a cold one, on the default device.
+//! It prints the times for `benches/launch.sh`.
 
 use std::ffi::c_void;
 use std::ptr::{self, null, null_mut};
@@ -32,12 +33,14 @@ fn main() -> Result<()> {
         unsafe { std::env::set_var(name, value) };
     }
     let compute = clscout::discover().select_default()?.open()?;
-    println!("on {}, with the driver's own cache off", compute.device());
-    launches(&compute)?;
-    builds(&compute)
+    eprintln!("launches and builds on {}, with the driver's own cache off", compute.device());
+    let times = [launches(&compute, true)?, launches(&compute, false)?, builds(&compute)?];
+    println!("{}", times.map(|[first, second]| format!("{first} {second}")).join(" "));
+    Ok(())
 }
 
-fn launches(compute: &Compute) -> Result<()> {
+/// The microseconds of a launch with three arguments: ours, and the raw calls.
+fn launches(compute: &Compute, with_event: bool) -> Result<[f64; 2]> {
     let kernel = compute.program(ADD).options("-cl-kernel-arg-info").build()?.kernel("add")?;
     let (sum, a, b) = (compute.buffer::<f32>(1)?, compute.buffer::<f32>(1)?, 1.0_f32);
 
@@ -54,7 +57,7 @@ fn launches(compute: &Compute) -> Result<()> {
     };
     let (queue, raw_kernel, buffers) = (compute.queue().raw(), kernel.raw(), [sum.raw(), a.raw()]);
     // SAFETY: the arguments are those of `add`, and its one work-item has its elements.
-    let raw = |with_event: bool| unsafe {
+    let raw = || unsafe {
         let mut event = null_mut();
         let place = if with_event { &raw mut event } else { null_mut() };
         let status = set(raw_kernel, 0, size_of::<H>(), ptr::from_ref(&buffers[0]).cast())
@@ -68,27 +71,23 @@ fn launches(compute: &Compute) -> Result<()> {
         Ok(())
     };
     // SAFETY: as above.
-    let ours = |with_event: bool| unsafe {
+    let ours = || unsafe {
         match with_event {
             true => kernel.launch(1, (&sum, &a, b)).map(drop),
             false => kernel.enqueue(1, (&sum, &a, b)),
         }
     };
 
-    for (label, with_event) in [("launch", true), ("launch with no event", false)] {
-        let (ours, raw) = medians(
-            1001,
-            || (0..LAUNCHES).try_for_each(|_| ours(with_event)).and_then(|()| compute.finish()),
-            || (0..LAUNCHES).try_for_each(|_| raw(with_event)).and_then(|()| compute.finish()),
-        )?;
-        let each = 1e6 / LAUNCHES as f64;
-        let detail = format!("(at most 1.05) {:.2} us against {:.2}", ours * each, raw * each);
-        figure(&format!("{label}, over the raw calls"), ours / raw, ours / raw <= 1.05, &detail);
-    }
-    Ok(())
+    let (ours, raw) = medians(
+        1001,
+        || (0..LAUNCHES).try_for_each(|_| ours()).and_then(|()| compute.finish()),
+        || (0..LAUNCHES).try_for_each(|_| raw()).and_then(|()| compute.finish()),
+    )?;
+    Ok([ours, raw].map(|seconds| seconds * 1e6 / LAUNCHES as f64))
 }
 
-fn builds(compute: &Compute) -> Result<()> {
+/// The milliseconds from source to three kernels: cold, and cached.
+fn builds(compute: &Compute) -> Result<[f64; 2]> {
     let folder = tempfile::tempdir().expect("there is no temporary folder");
     let program = || compute.program(NETWORK).options("-D INPUTS=2 -D HIDDEN=8 -D SAMPLES=36");
     let kernels = ["layer", "forward", "backward"];
@@ -102,9 +101,7 @@ fn builds(compute: &Compute) -> Result<()> {
             program.kernels(kernels).map(drop)
         },
     )?;
-    let detail = format!("(at least 10) {:.1} ms against {:.1}", cold * 1e3, cached * 1e3);
-    figure("cold build, over a cached one", cold / cached, cold / cached >= 10.0, &detail);
-    Ok(())
+    Ok([cold * 1e3, cached * 1e3])
 }
 
 /// The median seconds of two jobs. They take turns at going first, so that a drift hits both alike.
@@ -124,9 +121,4 @@ fn medians(
     }
     seconds.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
     Ok((seconds[0][rounds / 2], seconds[1][rounds / 2]))
-}
-
-/// One line of the results, laid out as by `benches/lib.sh`.
-fn figure(label: &str, ratio: f64, met: bool, detail: &str) {
-    println!("{:6} {label:52} {ratio:8.3} x   {detail}", if met { "ok" } else { "MISSED" });
 }

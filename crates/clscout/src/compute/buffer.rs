@@ -18,8 +18,8 @@ const READ_WRITE: u64 = 1 << 0;
 const COPY_HOST_PTR: u64 = 1 << 5;
 const BLOCKING: u32 = 1;
 
-/// How many zero bytes are sent at a time to a device that cannot fill a buffer itself.
-const ZEROS_AT_ONCE: usize = 1 << 20;
+/// The most zero bytes that are sent from the host in one write.
+const ZEROS_AT_ONCE: usize = 256 << 10;
 
 /// An array of `T` on a device.
 ///
@@ -197,7 +197,9 @@ impl<T: Element> Buffer<T> {
     #[doc(alias = "clEnqueueFillBuffer")]
     pub fn clear(&self) -> Result<()> {
         let size = self.len * Self::ELEMENT_SIZE;
-        if size > 0 && self.compute.supports(Version::new(1, 2)) && self.fill_zeros(size).is_ok() {
+        // Where one write will do it costs little, and Oclgrind takes a filled buffer for unset.
+        let worth_filling = size > ZEROS_AT_ONCE && self.compute.supports(Version::new(1, 2));
+        if worth_filling && self.fill_zeros(size).is_ok() {
             return self.compute.finish();
         }
         let zeros = vec![0; size.min(ZEROS_AT_ONCE)];

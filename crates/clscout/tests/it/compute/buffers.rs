@@ -6,9 +6,9 @@ use super::{assert_says, on_each_driver, on_pocl, open};
 #[test]
 fn a_new_buffer_is_zero_even_where_another_was() {
     on_each_driver(|compute| {
-        for len in [1, 3, 64, 1001] {
+        for len in [1, 1001, 300_001, 300_002, 1 << 20] {
             drop(compute.buffer_from(&vec![0xFF_u8; len]).unwrap());
-            assert_eq!(compute.buffer::<u8>(len).unwrap().to_vec().unwrap(), vec![0; len]);
+            assert!(compute.buffer::<u8>(len).unwrap().to_vec().unwrap() == vec![0; len], "{len}");
         }
     });
 }
