@@ -117,10 +117,9 @@ fn history(machine: &Discovery) -> History {
     machine.source().map(|_| machine.record().history).unwrap_or_default()
 }
 
-/// The machine as a record, and redacted if the other is.
+/// The machine, redacted if the other is.
 fn comparable(machine: &Discovery, other: &Discovery) -> Discovery {
-    let recorded = Discovery::from_record(machine.record().into_owned());
-    if history(other).redacted { redact(&recorded) } else { recorded }
+    if history(other).redacted { redact(machine) } else { machine.clone() }
 }
 
 /// The platforms, or the devices, that two machines do not have alike.

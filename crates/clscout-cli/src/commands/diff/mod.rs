@@ -35,6 +35,9 @@ pub struct Args {
     /// Another [default: this machine]
     #[arg(value_name = "B")]
     after: Option<PathBuf>,
+    /// The same as B
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["after", "deep"])]
+    from: Option<PathBuf>,
     #[command(flatten)]
     choice: Choice,
     /// Compare this device of B with the one that -d picks in A, side by side
@@ -53,9 +56,10 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let ours = self.choice.selector()?;
         let theirs: Selector = self.against.as_deref().map_or(Ok(ours.clone()), str::parse)?;
-        source::stdin_at_most_once(self.after.iter().chain([&self.before]))?;
+        let after = self.after.as_ref().or(self.from.as_ref());
+        source::stdin_at_most_once(after.into_iter().chain([&self.before]))?;
         let before = source::read(&self.before)?;
-        let mut after = match &self.after {
+        let mut after = match after {
             Some(path) => source::read(path)?,
             None => self.host.discover(),
         };

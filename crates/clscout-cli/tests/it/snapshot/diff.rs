@@ -135,6 +135,9 @@ fn unlike_devices_are_shown_side_by_side() {
     offline(&["diff", &file, &file, "-d", "gpu", "--against", "1:0"]).exits(2).says("picks 3");
 
     let other = Machine::with_devices([Device::gpu("Other")]);
+    let lone = Machine::with_devices([Device::cpu("Lone")]);
+    let text = clscout(&other, &["diff", &save(&lone, &[])]).exits(1).stdout;
+    assert!(text.contains("Device lost: 0:0 Lone") && text.contains("-> 8 GiB"), "{text}");
     let document = clscout(&other, &["diff", "--json", &file, "-d", "0:0"]).exits(1).json();
     assert!(outline(&document)[0].starts_with("0:0 0:0 CL_DEVICE_NAME"));
 }
@@ -144,6 +147,7 @@ fn a_selector_narrows_the_comparison() {
     let (before, after) = (mixed(), Machine::with(amd([Device::amd(0x86)])));
     let file = save(&before, &[]);
     clscout(&after, &["diff", &file]).exits(1);
+    clscout(&after, &["diff", &file, "--from", &file]).exits(0);
     clscout(&after, &["diff", &file, "-d", "name ~ gfx"]).exits(0);
     clscout(&after, &["diff", &file, "-d", "accelerator"]).exits(2).says("no device matches");
     clscout(&after, &["diff", &file, "no-such-file"]).exits(2).says("no-such-file");
