@@ -10,6 +10,8 @@ mod read;
 mod subject;
 #[cfg_attr(not(feature = "snapshot"), allow(unused, reason = "the reader uses the rest"))]
 mod table;
+#[cfg(all(test, feature = "snapshot"))]
+mod tests;
 mod write;
 
 pub(crate) use jobs::{ClinfoJob, LoaderAnswers, LoaderJob};

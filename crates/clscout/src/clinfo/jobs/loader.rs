@@ -30,6 +30,8 @@ const ADDED: [(&str, &[u8]); 6] = [
 
 /// A status code other than success.
 type Outcome<T> = Result<T, i32>;
+/// The platform of a context, and the names of its devices.
+type Members = (Named, Vec<String>);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LoaderJob {
@@ -55,8 +57,8 @@ pub(in crate::clinfo) struct NullAnswers {
     pub context: Outcome<Named>,
     /// A context on a device of another platform, where that is worth trying.
     pub other_context: Option<Outcome<Named>>,
-    /// For each type's raw name, the platform and the names of the devices in such a context.
-    pub by_type: Vec<(String, Outcome<(Named, Vec<String>)>)>,
+    /// For each type's raw name, what a context of that type holds.
+    pub by_type: Vec<(String, Outcome<Members>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -186,7 +188,7 @@ impl Null<'_> {
         Ok(named(device.platform()))
     }
 
-    fn context_of_type(&self, bits: u64) -> Outcome<(Named, Vec<String>)> {
+    fn context_of_type(&self, bits: u64) -> Outcome<Members> {
         let (call, mut status) = (self.api.clCreateContextFromType().map_err(number)?, 0);
         let info = self.api.clGetContextInfo().map_err(number)?;
         // SAFETY: the properties and the callback may be null.

@@ -55,6 +55,9 @@ fn drop_repeats(run: &mut Run) {
 fn pairs(run: &mut Run) -> Vec<(Option<Answers>, Option<Section>)> {
     let sections = mem::take(&mut run.sections);
     let mut described = VecDeque::from(mem::take(&mut run.descriptions));
+    if run.declared == Some(sections.len()) && sections.len() == described.len() {
+        return described.into_iter().map(Some).zip(sections.into_iter().map(Some)).collect();
+    }
     // A run that lacks its start has the last descriptions, and they go with the last sections.
     let names =
         described.back().and_then(name_of).zip(sections.last().and_then(|it| it.name.as_ref()));

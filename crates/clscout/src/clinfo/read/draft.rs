@@ -1,12 +1,14 @@
 //! A run of a labelled form while it is being read, when what a line meant may depend on the next.
 
+use std::collections::HashSet;
 use std::mem;
 
 use super::ReportError;
 use super::entry::Entry;
 use super::label::Tag;
-use super::run::{Run, Section};
+use super::run::{Run, Said, Section, check_platforms, is_finished, name_of};
 use crate::catalog::{property, property::platform};
+use crate::clinfo::table::Dialect;
 use crate::record::Answer;
 
 pub(super) type Result<T = ()> = std::result::Result<T, ReportError>;
@@ -18,8 +20,8 @@ pub(super) struct Draft {
     pub pending: Option<(Entry, Option<Tag>)>,
     /// Platform names that nothing has followed yet: each starts a description or a section.
     pub names: Vec<Answer>,
-    /// The indentation of the first name.
-    pub indent: Option<usize>,
+    /// Every name so far, and the indentation of the last.
+    seen: (HashSet<String>, usize),
     /// How many rows other than names it has.
     pub details: usize,
     /// A line has shown by its layout that it is from a report.
@@ -28,24 +30,59 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// A whole report has the heading of that section, and may be indented unevenly.
-    pub fn indent_matters(&self) -> bool {
-        self.run.last_device().is_none_or(|device| {
-            !device.answers.contains_key(&property::EXTENSIONS.property().id())
-        }) && self
-            .run
-            .sections
-            .last()
-            .is_none_or(|section| section.declared.is_none_or(|n| n <= section.devices.len()))
-            && (!self.run.sections.is_empty() || self.details == 0)
+    /// Adds the pending entry to the run.
+    pub fn commit(&mut self, dialect: Dialect) -> Result {
+        let Some((entry, tag)) = self.pending.take() else { return Ok(()) };
+        let (row, line, is_sdk) = (entry.row, entry.line, dialect == Dialect::Sdk);
+        let opens =
+            row.is(if is_sdk { property::TYPE.property() } else { property::NAME.property() });
+        match entry.said() {
+            Said::Answers(mut facts) if row.is(platform::NAME.property()) => {
+                // AMD's program has the name in the middle of a description.
+                let lacks_name =
+                    self.run.descriptions.last().is_some_and(|it| name_of(it).is_none());
+                if is_sdk && lacks_name && self.run.sections.is_empty() {
+                    return self.run.describe(facts, false, line);
+                }
+                self.names.extend(facts.pop().map(|(_, name)| name));
+                check_platforms(self.names.len().div_ceil(2), line)?;
+                tag.map_or(Ok(()), |tag| self.enter(Some(tag.suffix), line))
+            }
+            Said::Answers(facts) if row.is_of_platform() => {
+                for name in mem::take(&mut self.names) {
+                    self.describe_name(name, line)?;
+                }
+                self.run.describe(facts, false, line)
+            }
+            Said::Answers(facts) if facts.is_empty() && !opens => Ok(()),
+            mut said => {
+                let index = tag.as_ref().and_then(|tag| tag.device);
+                self.enter(tag.map(|tag| tag.suffix), line)?;
+                if dialect == Dialect::Human {
+                    drop_mistaken_width(&mut said, &self.run);
+                }
+                self.run.add(said, opens, index, line)
+            }
+        }
     }
 
-    pub fn describe_name(&mut self, name: Answer, line: usize) -> Result {
+    /// Notes a name, and tells whether it is from the NULL platform's section. Where grep has taken
+    /// that heading and the counts, the only sign is a known name that is indented further.
+    pub fn is_echo(&mut self, name: &str, indent: usize) -> bool {
+        let is_known = !self.seen.0.insert(name.to_owned());
+        // A paste often loses the indentation of its first line.
+        let is_deeper = indent == mem::replace(&mut self.seen.1, indent).max(2) + 2;
+        let is_filtered =
+            self.run.declared.is_none() && !self.run.last_device().is_some_and(is_finished);
+        is_known && is_deeper && is_filtered
+    }
+
+    fn describe_name(&mut self, name: Answer, line: usize) -> Result {
         self.run.describe(vec![(platform::NAME.property().id(), name)], true, line)
     }
 
     /// Makes sure that the last section is the one that a line about devices belongs to.
-    pub fn enter(&mut self, suffix: Option<String>, line: usize) -> Result {
+    fn enter(&mut self, suffix: Option<String>, line: usize) -> Result {
         let is_named = !self.names.is_empty();
         self.settle_names(true, line)?;
         match self.run.sections.last_mut() {
@@ -91,4 +128,14 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// For the width of a planar YUV image, clinfo's human form prints that of an ordinary one.
+fn drop_mistaken_width(said: &mut Said, run: &Run) {
+    let Said::Answers(facts) = said else { return };
+    let ordinary = run
+        .last_device()
+        .and_then(|it| it.answers.get(&property::IMAGE2D_MAX_WIDTH.property().id()));
+    let planar = property::PLANAR_YUV_MAX_WIDTH_INTEL.property().id();
+    facts.retain(|(id, width)| *id != planar || ordinary.is_some_and(|it| it != width));
 }

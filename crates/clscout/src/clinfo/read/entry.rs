@@ -193,9 +193,10 @@ impl Entry {
     }
 }
 
-/// What is right of the last wide gap: the text without a time stamp or the like before it.
+/// The text without a time stamp or a line number before it.
 fn last_column(text: &str) -> &str {
-    text.rsplit("  ").next().unwrap_or(text).trim()
+    let is_stamp = |start: &str| start.contains(|c: char| c.is_ascii_digit() || c == '|');
+    text.split_once("  ").filter(|(start, _)| is_stamp(start)).map_or(text, |(_, rest)| rest.trim())
 }
 
 /// `cl_khr_icd   0x400000 (1.0.0)`. On a line with no label, the name is one word or a language's.
@@ -203,18 +204,15 @@ fn versioned(text: &str, unlabelled: bool) -> Option<Value> {
     let (rest, dotted) = text.strip_suffix(')')?.rsplit_once('(')?;
     dotted.parse::<crate::value::Version>().ok()?;
     let (name, packed) = rest.trim_end().rsplit_once([' ', '\t'])?;
-    let is_name =
-        |name: &&str| !unlabelled || name.starts_with("OpenCL") || !name.contains([' ', '\t']);
-    let is_label = |name: &str| name.ends_with("Version") || name.ends_with("(Intel)");
-    let name = name.trim_end();
-    let name = [name, last_column(name)].into_iter().find(is_name).filter(|it| !is_label(it))?;
+    let name = if unlabelled { last_column(name.trim_end()) } else { name };
+    (!unlabelled || name.starts_with("OpenCL") || !name.contains([' ', '\t'])).then_some(())?;
     Some(value::name_version(name, integer(packed)?))
 }
 
 /// `ccs   (4)`
 fn counted(text: &str) -> Option<(String, Value)> {
     let (name, count) = text.strip_suffix(')')?.rsplit_once('(')?;
-    Some((last_column(name.trim_end()).to_owned(), integer(count)?))
+    Some((value::single_spaced(last_column(name.trim_end())), integer(count)?))
 }
 
 /// Whether a line is the rest of a list of extensions that a terminal or a mailer wrapped, maybe in

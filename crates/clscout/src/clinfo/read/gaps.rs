@@ -119,9 +119,7 @@ fn lacks(answers: &Answers, required: &[&'static Property]) -> Option<String> {
     let has = |property: &Property| answers.contains_key(&property.id());
     // A version of clinfo that prints the one goes on to print the other.
     let versions = property::EXTENSIONS_WITH_VERSION.property();
-    let versions = has(property::NUMERIC_VERSION.property())
-        .then_some(versions)
-        .filter(|_| has(property::OPENCL_C_FEATURES.property()));
+    let versions = has(property::BUILT_IN_KERNELS_WITH_VERSION.property()).then_some(versions);
     let mut missing =
         required.iter().copied().chain(versions).filter(|it| !has(it)).map(Property::name);
     let named: Vec<_> = missing.by_ref().take(PROPERTIES_NAMED).collect();

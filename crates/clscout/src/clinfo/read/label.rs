@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::clinfo::table::{self, Label, Meaning, VALUE_COLUMN};
+use super::value::single_spaced;
+use crate::clinfo::table::{self, Dialect, Label, Meaning, VALUE_COLUMN};
 
 /// How far into a line a label may start, in bytes: after a time stamp, say, or a build log that
 /// had no line end.
@@ -28,7 +29,13 @@ pub(super) struct Tag {
 
 /// The labels in `line`, leftmost first.
 pub(super) fn within(line: &str) -> impl Iterator<Item = Found<'_>> {
-    let starts = line.bytes().take(FARTHEST).enumerate().filter(|(_, byte)| is_space(byte));
+    // A label that is not first is set off by a wide gap or by a tag, which prose has not.
+    let is_tabular = line.contains(['\t', ']']) || line.contains("  ") || line.contains("NULL");
+    let starts = line
+        .bytes()
+        .take(if is_tabular { FARTHEST } else { 0 })
+        .enumerate()
+        .filter(|(_, byte)| is_space(byte));
     let starts = starts.map(|(at, _)| at + 1).filter(|at| !line[*at..].starts_with([' ', '\t']));
     std::iter::once(0).chain(starts).filter_map(|start| at(line, start)).take(TRIES)
 }
@@ -55,14 +62,24 @@ fn at(line: &str, start: usize) -> Option<Found<'_>> {
     if !is_end && (!is_set_off || is_other) {
         return None;
     }
-    let respaced = &text[..text.len() - after.len()];
-    let value = match respaced.contains("  ") {
-        // Spaces were added inside the label, and so inside the value too.
-        true => value.split_whitespace().collect::<Vec<_>>().join(" ").into(),
-        false if value.contains('\t') => value.replace('\t', " ").into(),
-        false => value.into(),
+    let column = text.len() - value.len();
+    let value = match is_as_printed(label.dialect, &text[..column], gap) {
+        true if !value.contains('\t') => value.into(),
+        _ => single_spaced(value).into(),
     };
     Some(Found { label, value, tag, wide })
+}
+
+/// Whether a label and its gap are as the program wrote them. If not, the spaces inside the value
+/// may have changed too, and only single ones are kept.
+fn is_as_printed(dialect: Dialect, head: &str, gap: &str) -> bool {
+    let is_padded = gap.len() >= 2 && !gap.contains('\t');
+    !head.trim_end().contains("  ")
+        && match dialect {
+            // Tabs and a space, or what a terminal makes of them for a label indented by two.
+            Dialect::Sdk => gap.ends_with("\t ") || (is_padded && (2 + head.len()) % 8 == 1),
+            _ => is_padded && head.len() == VALUE_COLUMN - 2,
+        }
 }
 
 /// What follows `label`, if `text` starts with its words.

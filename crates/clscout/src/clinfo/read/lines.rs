@@ -77,7 +77,7 @@ fn plain(text: &str) -> String {
         let entity = || ENTITIES.iter().find(|(name, _)| rest.starts_with(name));
         let taken = match c {
             '\x1b' => escape_sequence(rest),
-            '\u{feff}' | '\u{200b}' => c.len_utf8(),
+            '\0' | '\u{feff}' | '\u{200b}' => c.len_utf8(),
             '&' => {
                 let (name, meaning) = entity().unwrap_or(&("&", "&"));
                 plain.push_str(meaning);

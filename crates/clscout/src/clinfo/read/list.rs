@@ -36,8 +36,9 @@ impl Reader {
             (_, Some(item)) => (item, true),
             _ => return Ok(false),
         };
-        let name = name.trim().replace('\t', " ");
-        let name = if head.trim().contains("  ") { value::single_spaced(&name) } else { name };
+        let is_as_printed =
+            !head.contains("  ") && !name.starts_with("  ") && !line.text.contains('\t');
+        let name = if is_as_printed { name.trim().to_owned() } else { value::single_spaced(name) };
         let open = &mut self.open[usize::from(is_raw)];
         let last = open.as_ref().and_then(|run| run.sections.last()?.index);
         let run = match item {

@@ -17,7 +17,7 @@ mod labelled;
 mod lines;
 mod list;
 mod run;
-mod scan;
+
 mod shape;
 mod value;
 
@@ -57,19 +57,25 @@ pub(crate) fn read(text: &str, source: &str) -> Result<Record, ReportError> {
     }
 }
 
-fn offer(readers: &mut [labelled::Reader], line: &Line) -> Result<bool, ReportError> {
-    if readers.iter_mut().any(|reader| reader.continues(line)) {
+/// Offers a line to the readers. The one that takes a label moves to the front, and only that one
+/// may take a line that has none.
+fn offer(readers: &mut [labelled::Reader; 3], line: &Line) -> Result<bool, ReportError> {
+    if readers[0].hides_labels() && readers[0].continues(line) {
         return Ok(true);
     }
     for found in label::within(&line.text) {
-        for reader in readers.iter_mut() {
-            if reader.take(&found, line)? {
+        for at in 0..readers.len() {
+            if readers[at].take(&found, line)? {
+                readers.swap(0, at);
                 return Ok(true);
             }
         }
     }
-    readers.iter_mut().for_each(labelled::Reader::skip);
-    Ok(false)
+    let continues = readers[0].continues(line);
+    if !continues {
+        readers.iter_mut().for_each(labelled::Reader::skip);
+    }
+    Ok(continues)
 }
 
 fn not_understood(source: &str, number: usize, text: &str) {

@@ -6,6 +6,9 @@ use super::shape::Facts;
 use crate::catalog::{property, property::platform};
 use crate::record::{Answer, Answers, DeviceRecord, MAX_DEVICES, MAX_PLATFORMS};
 
+/// A device with no more rows than this may be all that a filter left of it.
+const PICKED_BY_GREP: usize = 8;
+
 #[derive(Debug, Default)]
 pub(super) struct Run {
     pub first_line: usize,
@@ -128,17 +131,24 @@ pub(super) fn name_of(description: &Answers) -> Option<&Answer> {
 }
 
 /// Every form has the extensions last.
-fn is_finished(device: &DeviceRecord) -> bool {
+pub(super) fn is_finished(device: &DeviceRecord) -> bool {
     device.answers.contains_key(&property::EXTENSIONS.property().id())
 }
 
-/// With `-a`, one query is printed twice under two names, so a repeat alone proves nothing.
+/// Whether `said` must be of another device. In the middle of a device, the same value again is an
+/// overlap in the paste, or the query that `-a` prints under two names.
 fn contradicts(device: &DeviceRecord, said: &Said) -> bool {
     let twice = property::QUEUE_PROPERTIES.property().id();
+    let is_midway = device.answers.len() > PICKED_BY_GREP && !is_finished(device);
     match said {
-        Said::Multiple(_) => device.deep.kernel_multiple.is_some(),
+        Said::Multiple(multiple) => {
+            device.deep.kernel_multiple.is_some_and(|known| known != *multiple || !is_midway)
+        }
         Said::Answers(facts) => facts.iter().any(|(id, answer)| {
-            device.answers.get(id).is_some_and(|known| *id != twice || known != answer)
+            device
+                .answers
+                .get(id)
+                .is_some_and(|known| known != answer || !(is_midway || *id == twice))
         }),
     }
 }

@@ -33,7 +33,7 @@ fn values(
     let one = match row.shape {
         Shape::Unit(_) | Shape::Memory | Shape::Bits | Shape::Date => integer(before_unit(text))?,
         Shape::FreeMemory => list(text.split(' ').filter(|it| !it.starts_with('(')), integer)?,
-        Shape::Times => list(text.split(['x', ' ']), integer)?,
+
         Shape::Ranges => ranges(text)?,
         Shape::Interops => interops(text)?,
         Shape::Joined(parts, separator, _) => {

@@ -30,7 +30,9 @@ pub(super) fn answer(property: &Property, value: &Value) -> Option<Answer> {
 /// with no code, and for what people put in place of a value, such as `<REDACTED>`.
 pub(super) fn failure(property: Option<&Property>, text: &str) -> Option<Option<Answer>> {
     let inner = text.strip_prefix('<')?.strip_suffix('>')?;
-    let code = inner.rsplit_once(": error ").and_then(|(_, code)| code.trim().parse().ok());
+    let mut words = inner.split_whitespace().rev();
+    let code =
+        words.next().and_then(|code| code.parse().ok()).filter(|_| words.next() == Some("error"));
     let could_be_text = property.is_some_and(|it| it.kind() == Kind::Text) && !inner.contains(':');
     (!could_be_text).then(|| code.map(|code| Answer::Failed(Code::new(code))))
 }
@@ -70,11 +72,11 @@ pub(super) fn parse(property: &Property, words: Option<&Words>, text: &str) -> O
     match property.kind() {
         Kind::Bool => yes(text).map(Value::Bool),
         Kind::Int | Kind::Uint | Kind::Ulong | Kind::Size | Kind::Handle => integer(text),
-        Kind::Ints
-        | Kind::Uints
-        | Kind::Sizes
-        | Kind::PointerProperties
-        | Kind::UlongProperties => list(text.split([',', ' ']), integer),
+        // Some versions write every list of sizes as `4x8x16`.
+        Kind::Sizes => list(text.split([',', ' ', 'x']), integer),
+        Kind::Ints | Kind::Uints | Kind::PointerProperties | Kind::UlongProperties => {
+            list(text.split([',', ' ']), integer)
+        }
         // People shorten long lists with dots, and pagers with a mark.
         Kind::Words if text.ends_with(|c: char| !c.is_alphanumeric() && c != '_') => None,
         Kind::Words => Some(Value::Text(single_spaced(text))),

@@ -283,11 +283,18 @@ pub(super) const ROWS: &[Row] = rows! { p:
     Both AVC_ME_SUPPORTS_PREEMPTION_INTEL "    Supports preemption" => AVC;
 };
 
-/// The rows that later versions of clinfo added.
+/// The rows that later versions of clinfo added, then those whose label in the catalogue needs its
+/// heading to be understood.
 pub(super) const NEWER: &[Row] = rows! { p:
     Both EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR "External memory assume linear img handle types",
         Named(&words::MEMORY_HANDLES) => Has("cl_khr_external_memory");
     Both HALF_FP_ATOMIC_CAPABILITIES_EXT "Half-precision Floating-point atomic capabilities", Checklist(&words::FLOAT_ATOMICS, &[]) => All(&[FLOAT_ATOMICS, HALF]);
     Both SINGLE_FP_ATOMIC_CAPABILITIES_EXT "Single-precision Floating-point atomic capabilities", Checklist(&words::FLOAT_ATOMICS, &[]) => FLOAT_ATOMICS;
     Both DOUBLE_FP_ATOMIC_CAPABILITIES_EXT "Double-precision Floating-point atomic capabilities", Checklist(&words::FLOAT_ATOMICS, &[]) => All(&[FLOAT_ATOMICS, DOUBLE]);
+
+    Both SVM_TYPE_CAPABILITIES_KHR "SVM capabilities by type" => Provided(p::SVM_TYPE_CAPABILITIES_KHR.property());
+    Both WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG "SVM with work-group protection (IMG)" => Has("cl_img_safety_mechanisms");
+    Both COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR "Command buffer queue properties" => COMMAND_BUFFER;
+    Both COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR "Command buffer sync device count" => Has("cl_khr_command_buffer_multi_device");
+    Both COMMAND_BUFFER_SYNC_DEVICES_KHR "Command buffer sync devices" => Has("cl_khr_command_buffer_multi_device");
 };

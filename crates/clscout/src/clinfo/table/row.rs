@@ -98,6 +98,10 @@ impl Row {
         self.property == Some(property)
     }
 
+    pub fn is_of_platform(&self) -> bool {
+        self.property.is_some_and(|property| property.object() == Object::Platform)
+    }
+
     /// Its name in the raw and JSON forms.
     pub fn name(&self) -> &'static str {
         let Some(property) = self.property else {

@@ -123,7 +123,8 @@ impl<'a> Plan<'a> {
 
     fn shows(&self, object: Object, row: &Row) -> bool {
         let report = self.report;
-        report.wants(row.name())
+        let aliases = row.property.filter(|_| row.newer).into_iter().flat_map(Property::names);
+        aliases.chain([row.name()]).any(|name| report.wants(name))
             && match object {
                 Object::Platform => report.is_whole() || report.property.is_some(),
                 _ => !report.names_only || row.is(property::NAME.property()),

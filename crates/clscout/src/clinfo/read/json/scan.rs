@@ -1,8 +1,8 @@
 //! Reads one value of clinfo's JSON, which is often not valid: it has line ends inside strings,
 //! addresses and error messages without quotes, stray commas, and values that are left out.
 
-use super::value::{MAX_ITEMS, number};
 use crate::clinfo::node::Node;
+use crate::clinfo::read::value::{MAX_ITEMS, number};
 
 /// clinfo's values nest four deep. The limit also bounds how often a byte is read again.
 const DEEPEST: usize = 5;
@@ -56,7 +56,14 @@ impl<'a> Scanner<'a> {
         } else if self.eat('"') {
             self.string().map(Node::Text)
         } else {
-            self.bare(depth + 1 == DEEPEST)
+            let is_member = depth + 1 == DEEPEST;
+            let mut ahead = self.clone();
+            match ahead.bare(is_member) {
+                None | Some(Node::Text(_)) if is_member => {
+                    self.interrupted().or_else(|| self.bare(true))
+                }
+                node => node.inspect(|_| *self = ahead),
+            }
         }
     }
 
@@ -91,21 +98,32 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// A value without quotes. It is whole only if a comma or a bracket follows; a member's own
-    /// value may also be followed by a driver's message.
+    /// A number or a boolean that a driver's message follows, and then the object's next member.
+    fn interrupted(&mut self) -> Option<Node> {
+        let rest = self.rest.trim_start();
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        let word = ["true", "false"].into_iter().find(|word| rest.starts_with(word));
+        let (text, after) = rest.split_at(word.map_or(digits, str::len));
+        let node = word
+            .map(|word| Node::Bool(word == "true"))
+            .or_else(|| number(text).map(Node::Number))?;
+        let (between, _) = after.split_once("\"CL_")?;
+        (between.trim_end().ends_with(',') && !between.contains("\"platforms\""))
+            .then(|| self.rest = after)?;
+        Some(node)
+    }
+
+    /// A value without quotes. It is whole only if a comma or a bracket follows.
     fn bare(&mut self, is_member: bool) -> Option<Node> {
         let rest = self.rest.trim_start();
         let end = rest.bytes().take(LONGEST_BARE).position(|byte| b",]}\"[{".contains(&byte))?;
         let text = rest[..end].trim_end();
-        let first = text.lines().next().unwrap_or_default();
-        let is_closed = rest[end..].starts_with([',', ']', '}']);
-        if !is_closed || (!is_member && (text.is_empty() || first != text)) {
-            return None;
-        }
-        self.rest = &rest[first.len()..];
-        Some(match first {
-            "true" | "false" => Node::Bool(first == "true"),
-            _ => number(first).map_or_else(|| Node::Text(first.to_owned()), Node::Number),
-        })
+        let node = match text {
+            "true" | "false" => Node::Bool(text == "true"),
+            _ if text.contains('\n') || (text.is_empty() && !is_member) => return None,
+            _ => number(text).map_or_else(|| Node::Text(text.to_owned()), Node::Number),
+        };
+        rest[end..].starts_with([',', ']', '}']).then(|| self.rest = &rest[end..])?;
+        Some(node)
     }
 }

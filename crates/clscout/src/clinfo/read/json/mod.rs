@@ -1,17 +1,21 @@
 //! Reads `--json`. It goes from key to key and not by brackets, so that a document that is cut,
 //! invalid or mixed with a driver's messages gives all that it has.
 
+mod member;
+mod scan;
+
 use std::mem;
 
 use super::lines::Line;
 use super::run::{Run, Runs, Said, Section};
-use super::scan::Scanner;
-use super::shape::{self, Facts};
+use super::shape::Facts;
 use super::{ReportError, not_understood, value};
-use crate::catalog::{Kind, Object, property, property::platform};
+use crate::catalog::{Property, property, property::platform};
 use crate::clinfo::node::Node;
-use crate::clinfo::table::{self, Meaning, Row, words};
+use crate::clinfo::table::{self, Meaning};
 use crate::value::Value;
+use member::said;
+use scan::Scanner;
 
 /// Gathers the lines from the first that looks like JSON.
 #[derive(Default)]
@@ -25,11 +29,11 @@ impl Reader {
     /// Whether the line is left to this reader.
     pub fn take(&mut self, line: &Line) -> bool {
         let has = |mark| line.text.contains(mark);
-        let is_json =
-            !self.text.is_empty() || has("\"platforms\"") || has("\"devices\"") || has("\"CL_");
+        let has_key = ["\"CL_", "\"platforms\"", "\"devices\"", "\"online\""].into_iter().any(has);
+        let is_json = has_key || (!self.text.is_empty() && could_be_json(&line.text));
         if is_json {
             self.lines.push((self.text.len(), line.number));
-            self.text.extend([&line.text, "\n"]);
+            self.text.extend([&line.text.replace('\t', " "), "\n"]);
         }
         is_json
     }
@@ -72,6 +76,16 @@ impl Reader {
     }
 }
 
+/// Tells the lines of an indented document from a driver's messages between them.
+fn could_be_json(line: &str) -> bool {
+    let is_mark = |c: char| c.is_whitespace() || "{}[],".contains(c);
+    let is_literal =
+        |word: &str| matches!(word, "" | "true" | "false") || value::number(word).is_some();
+    line.trim_start_matches(is_mark).starts_with('"')
+        || line.ends_with("\",")
+        || line.split(is_mark).all(is_literal)
+}
+
 #[derive(Default)]
 struct Document {
     run: Run,
@@ -109,29 +123,34 @@ impl Document {
         match key {
             "platforms" if scanner.eat('[') => {
                 self.run.has_start = true;
-                for name in names(scanner) {
+                for facts in names(platform::NAME.property(), scanner) {
                     self.run.is_list = true;
-                    let facts = value::answer(platform::NAME.property(), &Value::Text(name));
-                    let facts = facts.map(|name| (platform::NAME.property().id(), name));
-                    self.run.describe(facts.into_iter().collect(), true, line)?;
+                    self.run.describe(facts, true, line)?;
                 }
                 self.run.declared = scanner.eat(']').then_some(self.run.descriptions.len());
             }
-            "devices" => self.has_devices = true,
+            "devices" => {
+                // A driver's message may have hidden the bracket that ends a list.
+                let count =
+                    Some(self.run.descriptions.len()).filter(|n| self.run.has_start && *n > 0);
+                (self.has_devices, self.run.declared) = (true, self.run.declared.or(count));
+            }
             "online" if scanner.eat('[') => {
+                self.count_devices();
                 (self.offline, self.in_list, self.is_clinfo) = (false, true, true);
                 self.run.open(Section::default(), line)?;
-                for name in names(scanner) {
-                    let facts = value::answer(property::NAME.property(), &Value::Text(name));
-                    let facts = facts.map(|name| (property::NAME.property().id(), name));
-                    self.run.add(Said::Answers(facts.into_iter().collect()), true, None, line)?;
+                for facts in names(property::NAME.property(), scanner) {
+                    self.run.add(Said::Answers(facts), true, None, line)?;
                 }
                 if scanner.eat(']') {
-                    self.declare_devices();
+                    self.end_list(scanner.clone());
                 }
             }
             "offline" => self.offline = true,
-            "icd_loader" => (self.run.has_end, self.is_clinfo) = (true, true),
+            "icd_loader" => {
+                self.count_devices();
+                (self.run.has_end, self.is_clinfo) = (true, true);
+            }
             "_detected_version" => _ = scanner.value(),
             _ => return self.row(key, opens, scanner, line),
         }
@@ -152,12 +171,13 @@ impl Document {
         let Meaning::Row(row, _) = label.meaning else { return Ok(node.is_some()) };
         let said = node.as_ref().and_then(|node| said(row, node));
         let is_understood = said.is_some();
+        if node.is_none() {
+            self.run.gaps.push(format!("{} at line {line} is cut or broken", row.name()));
+        }
         let is_last = node.is_some() && after.eat('}') && after.eat(']');
         self.is_clinfo |= is_understood;
         match said.unwrap_or(Said::Answers(Facts::new())) {
-            Said::Answers(facts)
-                if row.property.is_some_and(|it| it.object() == Object::Platform) =>
-            {
+            Said::Answers(facts) if row.is_of_platform() => {
                 self.run.describe(facts, opens, line)?;
                 self.run.declared =
                     (is_last && self.run.has_start).then_some(self.run.descriptions.len());
@@ -166,14 +186,20 @@ impl Document {
             said => {
                 self.run.add(said, opens, None, line)?;
                 if is_last {
-                    self.declare_devices();
+                    self.end_list(after);
                 }
             }
         }
         Ok(is_understood)
     }
 
-    fn declare_devices(&mut self) {
+    /// Notes the end of a platform's devices, and whether the end of all follows.
+    fn end_list(&mut self, mut after: Scanner) {
+        self.run.has_end |= after.eat('}') && after.eat(']');
+        self.count_devices();
+    }
+
+    fn count_devices(&mut self) {
         if let Some(section) = self.run.sections.last_mut().filter(|_| self.in_list) {
             section.declared = Some(section.devices.len());
         }
@@ -189,64 +215,12 @@ impl Document {
 }
 
 /// The strings at the start of a list: with `-l`, platforms and devices are only names.
-fn names<'a>(scanner: &'a mut Scanner) -> impl Iterator<Item = String> {
-    std::iter::from_fn(|| {
+fn names(property: &Property, scanner: &mut Scanner) -> impl Iterator<Item = Facts> {
+    std::iter::from_fn(move || {
         while scanner.eat(',') {}
         scanner.clone().eat('"').then_some(())?;
         let Node::Text(name) = scanner.value()? else { return None };
-        Some(name.trim().to_owned())
+        let answer = value::answer(property, &Value::Text(name.trim().to_owned()));
+        Some(answer.map(|name| (property.id(), name)).into_iter().collect())
     })
-}
-
-fn said(row: &Row, node: &Node) -> Option<Said> {
-    let (property, text) = match (row.property, node) {
-        (None, Node::Number(number)) => return Some(Said::Multiple((*number).try_into().ok()?)),
-        (None, _) => return Some(Said::Answers(Facts::new())),
-        (Some(property), Node::Text(text)) => (property, Some(text.trim().replace('\t', " "))),
-        (Some(property), _) => (property, None),
-    };
-    let facts = match text {
-        Some(text) => shape::facts(row, &text)?,
-        None => {
-            vec![(property.id(), value::answer(property, &value_of(row, property.kind(), node)?)?)]
-        }
-    };
-    Some(Said::Answers(facts))
-}
-
-fn value_of(row: &Row, kind: Kind, node: &Node) -> Option<Value> {
-    let members = |item: &dyn Fn(&str, &Node) -> Option<Value>| match node {
-        Node::Object(members) => {
-            members.iter().map(|(key, it)| item(key, it)).collect::<Option<_>>().map(Value::List)
-        }
-        _ => None,
-    };
-    match (kind, node) {
-        (Kind::NameVersions, _) => members(&|name, it| Some(value::name_version(name, plain(it)?))),
-        (Kind::QueueFamilies, _) => members(&|name, it| {
-            let [properties, capabilities] = words::FAMILY_KEYS.map(|key| plain(it.member(key)?));
-            let properties = properties.or_else(|| plain(it.member("properties")?))?;
-            Some(value::family(name, plain(it.member("count")?)?, properties, capabilities))
-        }),
-        (Kind::Enums(_) | Kind::Devices, Node::List(items)) => {
-            let texts = items.iter().map(|item| Some(plain(item)?.to_string()));
-            value::parse(row.property?, row.words(), &texts.collect::<Option<Vec<_>>>()?.join("|"))
-        }
-        (Kind::DotProduct, _) => {
-            let member = |name: &&'static str| Some((*name, plain(node.member(name)?)?));
-            kind.fields().iter().map(member).collect::<Option<_>>().map(Value::Fields)
-        }
-        _ => plain(node),
-    }
-}
-
-/// Flags and versions are objects that hold their number.
-fn plain(node: &Node) -> Option<Value> {
-    match node {
-        Node::Bool(yes) => Some(Value::Bool(*yes)),
-        Node::Number(number) => Some(Value::Integer(*number)),
-        Node::Text(text) => Some(Value::Text(text.clone())),
-        Node::List(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),
-        Node::Object(_) => plain(node.member("raw")?),
-    }
 }
