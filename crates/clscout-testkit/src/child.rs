@@ -1,5 +1,6 @@
 //! Running things under a machine.
 
+use std::os::unix::process::CommandExt;
 use std::panic::Location;
 use std::process::{self, Command};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -64,6 +65,20 @@ pub fn in_program(
         String::from_utf8_lossy(&output.stderr),
     );
     Some(machine)
+}
+
+/// Keeps from the command what the tests inherited beside their standard streams, such as make's
+/// job server. Some faults write on every descriptor up to 1,023, and those are not ours to spoil.
+pub(crate) fn withhold_descriptors(command: &mut Command) {
+    let close_on_exec = || {
+        for descriptor in 3..1024 {
+            // SAFETY: this takes no pointer, and only fails where the descriptor is not open.
+            unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
+        Ok(())
+    };
+    // SAFETY: `fcntl` may be called between `fork` and `exec`.
+    unsafe { command.pre_exec(close_on_exec) };
 }
 
 /// Runs a command and returns its standard output. Panics unless it succeeds.

@@ -9,6 +9,7 @@ use std::{env, fs, io};
 use clscout_shim::faults;
 use tempfile::TempDir;
 
+use crate::child::withhold_descriptors;
 use crate::loader::{self, Loader};
 use crate::{Device, Driver, Real, Stage, conda_prefix, vendors};
 
@@ -229,6 +230,7 @@ impl Machine {
 
     /// Makes a command see this machine.
     pub fn apply<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        withhold_descriptors(command);
         self.env().fold(command, |command, (name, value)| match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
