@@ -20,6 +20,7 @@ const STATE: usize = "warning ".len();
 /// Follows the chain from the loader through each .icd file and library to each device, and builds
 /// and runs a tiny kernel on every device, or on those of -d. Each problem comes with its cause and
 /// a command that mends it. Nothing is changed. The exit status is 1 only if there is an error.
+/// The kernel is so small that the default timeout stays at 30 seconds while it compiles.
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]

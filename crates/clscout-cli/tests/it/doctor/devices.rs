@@ -18,7 +18,7 @@ fn a_device_that_fails_a_step_is_named_with_that_step() {
         (gpu().fault(Stage::Launch, Fault::Fail(-5)), "cannot-build", "CL_OUT_OF_RESOURCES"),
         (gpu(), "cannot-build", "item 0 is 1000, not 3000"),
         (gpu().fault(Stage::Build, Fault::Abort), "crash", "SIGABRT"),
-        (gpu().fault(Stage::Launch, Fault::Hang), "hang", "hung"),
+        (gpu().fault(Stage::Launch, Fault::Hang), "hang", "longer timeout"),
     ] {
         let mut patient = with(device);
         let found = Found::of(patient.run("doctor --json --timeout 2"));

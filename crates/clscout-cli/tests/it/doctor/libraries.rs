@@ -154,3 +154,12 @@ fn a_driver_that_harms_the_process_is_set_aside() {
         patient.mend(&found.only("error", kind, &["bad.icd"]));
     }
 }
+
+#[test]
+fn one_of_two_drivers_that_clash_is_set_aside() {
+    let mut patient = Patient::working();
+    let jealous = sound("bad").fault(Stage::PlatformList, Fault::AbortBeside("good".into()));
+    patient.register("bad.icd", patient.install("lib/libbad.so", &jealous));
+    let found = patient.examine().only("warning", "clash", &["good.icd", "bad.icd"]);
+    assert_eq!((found.devices(), patient.mend(&found).devices()), (2, 1));
+}

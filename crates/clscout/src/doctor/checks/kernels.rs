@@ -12,7 +12,13 @@ pub(super) fn failed(facts: &Facts) -> Vec<Problem> {
         Trial::Passed => None,
         Trial::Died(problem) => {
             let (advice, fix) = mend(facts, device, Step::Run);
-            let message = format!("{}. {advice}", problem.message());
+            let slow = match problem.kind() {
+                ProblemKind::Hang => {
+                    " If it is only slow to compile, a longer timeout will show that."
+                }
+                _ => "",
+            };
+            let message = format!("{}.{slow} {advice}", problem.message());
             Some(Problem { message, fix: Some(fix), ..problem.clone() })
         }
         Trial::Failed(failure) => Some(explain(facts, device, failure)),

@@ -73,12 +73,14 @@ pub(super) fn is_verdict(problem: &Problem) -> bool {
 fn failures(facts: &Facts) -> Vec<Problem> {
     let blocked = facts.drivers.iter().any(|driver| driver.blocks);
     let with_fix = |problem: &Problem| {
-        let mut problem = problem.clone();
+        let (mut problem, clash) = (problem.clone(), *problem.kind() == ProblemKind::Clash);
         match facts.drivers.iter().find(|driver| problem.driver() == Some(&driver.name())) {
             Some(driver) if driver.blocks || libraries::file_fault(driver).is_some() => {
                 return None;
             }
-            Some(driver) if problem.severity() == Severity::Error && !driver.has_devices() => {
+            Some(driver)
+                if clash || (problem.severity() == Severity::Error && !driver.has_devices()) =>
+            {
                 problem.fix = Some(words::redirect(facts, driver, None));
             }
             None if *problem.kind() == ProblemKind::Hang && blocked => return None,
