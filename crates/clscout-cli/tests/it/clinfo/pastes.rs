@@ -173,6 +173,20 @@ fn a_value_that_is_cut_is_unknown() {
 }
 
 #[test]
+fn extensions_with_no_line_end_are_kept_only_where_the_report_could_end() {
+    let first = |text: &str, end: &str| {
+        let text = &text[..text.rfind(end).unwrap() + end.len()];
+        with_report(text, &["get", "--json", "extensions"]).json()["devices"][0]["extensions"][0]
+            .clone()
+    };
+    let amd = AMD.replace('|', "\t\t");
+    assert_eq!(first(&amd, "attribute_query"), "cl_khr_fp64");
+    assert_eq!(first(&amd, "attribute_qu"), Value::Null);
+    let human = theirs(&Machine::with_devices([Device::amd(1)]), "");
+    assert_eq!(first(&human, "int32_base_atomics cl_khr_fp64"), Value::Null);
+}
+
+#[test]
 fn text_glued_to_lines_changes_nothing() {
     let machine = rig();
     let shown = |text: &str| {

@@ -1,14 +1,15 @@
 //! Decides whether the last value of a run that has no end can be believed.
 
 use super::entry::{Clues, Entry};
-use super::run::Run;
+use super::run::{Run, Section, has_versions};
 use crate::catalog::{Kind, Property, property, property::platform};
+use crate::clinfo::table::Dialect;
 use crate::record::{Answer, Answers};
 
 /// Whether `entry`, which is not yet in `run`, is whole. What is not, or may not be, is noted.
 ///
 /// Of `names_only`, as grep leaves them, nothing would be left without the last.
-pub(super) fn believes(run: &mut Run, entry: &Entry, names_only: bool) -> bool {
+pub(super) fn believes(run: &mut Run, entry: &Entry, dialect: Dialect, names_only: bool) -> bool {
     let counted = match entry.row.property {
         Some(it) if it == property::EXTENSIONS_WITH_VERSION.property() => {
             run.last_device().and_then(|device| extensions(&device.answers))
@@ -25,14 +26,24 @@ pub(super) fn believes(run: &mut Run, entry: &Entry, names_only: bool) -> bool {
         rests.filter(|rest| !rest.starts_with(b"_")).map(<[u8]>::is_empty).max()
     };
     let clues = Clues { extensions: counted.map(Iterator::count), is_extension: &is_extension };
-    let is_whole = names_only || entry.is_whole(&clues);
-    let is_open = names_only || entry.row.property.is_some_and(|it| it.kind() == Kind::Words);
+    let is_open = !entry.terminated
+        && (names_only || entry.row.property.is_some_and(|it| it.kind() == Kind::Words));
+    let is_whole = names_only || (entry.is_whole(&clues) && (!is_open || could_end(run, dialect)));
     if !is_whole {
         run.gaps.push(format!("it ends at line {}, inside {}", entry.line, entry.row.name()));
-    } else if is_open && !entry.terminated {
+    } else if is_open {
         run.open_line = Some(entry.line);
     }
     is_whole
+}
+
+/// Whether a whole report could end with the extensions of the last device in `run`.
+fn could_end(run: &Run, dialect: Dialect) -> bool {
+    let is_last = |section: &Section| section.declared == Some(section.devices.len());
+    dialect != Dialect::Human
+        && run.declared == Some(run.sections.len())
+        && run.sections.last().is_some_and(is_last)
+        && run.last_device().is_some_and(|device| !has_versions(&device.answers))
 }
 
 /// The extensions of a platform or a device.

@@ -1,6 +1,6 @@
 //! Says what a report lacks.
 
-use super::run::Run;
+use super::run::{Run, has_versions};
 use crate::catalog::{Object, Property, property};
 use crate::clinfo::table::{Dialect, When, rows_of};
 use crate::problem::{Problem, ProblemKind, Severity};
@@ -117,9 +117,7 @@ fn always_printed(object: Object) -> Vec<&'static Property> {
 
 fn lacks(answers: &Answers, required: &[&'static Property]) -> Option<String> {
     let has = |property: &Property| answers.contains_key(&property.id());
-    // A version of clinfo that prints the one goes on to print the other.
-    let versions = property::EXTENSIONS_WITH_VERSION.property();
-    let versions = has(property::BUILT_IN_KERNELS_WITH_VERSION.property()).then_some(versions);
+    let versions = has_versions(answers).then_some(property::EXTENSIONS_WITH_VERSION.property());
     let mut missing =
         required.iter().copied().chain(versions).filter(|it| !has(it)).map(Property::name);
     let named: Vec<_> = missing.by_ref().take(PROPERTIES_NAMED).collect();

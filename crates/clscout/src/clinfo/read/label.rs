@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::value::single_spaced;
+use crate::catalog::{Kind, Property};
 use crate::clinfo::table::{self, Dialect, Label, Meaning, VALUE_COLUMN};
 
 /// How far into a line a label may start, in bytes: after a time stamp, say, or a build log that
@@ -58,7 +59,9 @@ fn at(line: &str, start: usize) -> Option<Found<'_>> {
     // Other programs put a colon or an equals sign after the same words.
     let is_foreign = value.starts_with(": ") || value.starts_with("= ");
     let is_cut_label = !value.is_empty() && labels.iter().any(|it| it.text.starts_with(text));
-    let is_other = is_foreign || is_cut_label || (!wide && has_longer_label(text, value));
+    let is_other = is_foreign
+        || is_cut_label
+        || (!wide && takes_any_text(label) && has_longer_label(text, value));
     if !is_end && (!is_set_off || is_other) {
         return None;
     }
@@ -76,8 +79,10 @@ fn is_as_printed(dialect: Dialect, head: &str, gap: &str) -> bool {
     let is_padded = gap.len() >= 2 && !gap.contains('\t');
     !head.trim_end().contains("  ")
         && match dialect {
-            // Tabs and a space, or what a terminal makes of them for a label indented by two.
-            Dialect::Sdk => gap.ends_with("\t ") || (is_padded && (2 + head.len()) % 8 == 1),
+            // Tabs and a space, or what a terminal makes of them after a label indented by two.
+            Dialect::Sdk => {
+                gap.ends_with("\t ") || (is_padded && matches!(2 + head.len(), 49 | 57))
+            }
             _ => is_padded && head.len() == VALUE_COLUMN - 2,
         }
 }
@@ -88,6 +93,11 @@ fn strip<'a>(text: &'a str, label: &str) -> Option<&'a str> {
         let rest = rest.trim_ascii_start().strip_prefix(word)?;
         rest.as_bytes().first().is_none_or(is_space).then_some(rest)
     })
+}
+
+fn takes_any_text(label: Label) -> bool {
+    let Meaning::Row(row, _) = label.meaning else { return false };
+    matches!(row.property.map(Property::kind), Some(Kind::Text | Kind::Words | Kind::Semicolons))
 }
 
 /// Whether `value` holds the gap before the column of values: the label is then one that a later

@@ -194,7 +194,7 @@ impl Reader {
     fn close(&mut self, line: usize) -> Result {
         let names_only = self.draft.details == 0 && self.draft.run.declared.is_none();
         if let Some((entry, _)) = &self.draft.pending
-            && !cut::believes(&mut self.draft.run, entry, names_only)
+            && !cut::believes(&mut self.draft.run, entry, self.dialect, names_only)
         {
             self.draft.pending = None;
         }

@@ -130,6 +130,11 @@ pub(super) fn name_of(description: &Answers) -> Option<&Answer> {
     description.get(&platform::NAME.property().id())
 }
 
+/// Whether the versions of a device's extensions follow them, as they do for its built-in kernels.
+pub(super) fn has_versions(device: &Answers) -> bool {
+    device.contains_key(&property::BUILT_IN_KERNELS_WITH_VERSION.property().id())
+}
+
 /// Every form has the extensions last.
 pub(super) fn is_finished(device: &DeviceRecord) -> bool {
     device.answers.contains_key(&property::EXTENSIONS.property().id())

@@ -21,7 +21,7 @@ const AFTER: &str =
     "user@host:~$ rocminfo\n  Name:     gfx906\n  Device Type:     GPU\nVersion: 2\n";
 
 /// Each of these leaves all that the report says.
-pub const KINDS: [(&str, Damage); 16] = [
+pub const KINDS: [(&str, Damage); 17] = [
     ("prompts and other output", |text, _| format!("{BEFORE}{text}{AFTER}")),
     ("a fence", |text, _| format!("Here it is:\n```text\n{text}```\n")),
     ("a fence on the same lines", |text, _| format!("```{}```", text.trim_end())),
@@ -33,6 +33,7 @@ pub const KINDS: [(&str, Damage); 16] = [
     ("CRLF", |text, _| text.replace('\n', "\r\n")),
     ("CR", |text, _| text.replace('\n', "\r")),
     ("collapsed spaces", |text, _| each_line(text, |line| respaced(line, " "))),
+    ("doubled spaces", |text, _| text.replace(' ', "  ")),
     ("tabs", |text, _| each_line(text, |line| respaced(line, "\t"))),
     ("no-break spaces", |text, _| text.replace(' ', "\u{a0}")),
     ("HTML", |text, _| text.replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>\n")),

@@ -23,6 +23,8 @@ pub(super) struct Reader {
     text: String,
     /// The offset in `text` and the number of each line.
     lines: Vec<(usize, usize)>,
+    /// Spaces were added around colons, and so inside strings too.
+    is_respaced: bool,
 }
 
 impl Reader {
@@ -33,7 +35,12 @@ impl Reader {
         let is_json = has_key || (!self.text.is_empty() && could_be_json(&line.text));
         if is_json {
             self.lines.push((self.text.len(), line.number));
-            self.text.extend([&line.text.replace('\t', " "), "\n"]);
+            self.is_respaced |= has_key && (has("\":  ") || has("\"  :"));
+            match self.is_respaced || has("\t") {
+                true => self.text += &value::single_spaced(&line.text),
+                false => self.text += &line.text,
+            }
+            self.text.push('\n');
         }
         is_json
     }
