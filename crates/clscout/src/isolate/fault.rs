@@ -4,8 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use super::wire::{Exit, Step};
+use crate::install::fix::{self, Place};
 use crate::problem::{Problem, ProblemKind, Severity};
 use crate::record::Driver;
+use crate::text::escape;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -103,11 +105,11 @@ impl Step {
 
 /// How to keep a driver away from every program.
 pub(super) fn disable(driver: &Driver) -> String {
-    let quote = |path: &str| shlex::try_quote(path).map(std::borrow::Cow::into_owned).ok();
-    let rename = |icd| Some((quote(icd)?, quote(&format!("{icd}.disabled"))?));
-    match driver.icd().and_then(rename) {
-        Some((from, to)) => format!("sudo mv -- {from} {to}  # or update the driver"),
-        None => format!("Update or remove the driver {}", driver.library()),
+    match driver.icd() {
+        Some(icd) => {
+            format!("{}  # or update the driver", fix::set_aside(&Place::of(icd.as_ref())))
+        }
+        None => format!("# Update or remove the driver {}", escape(driver.library())),
     }
 }
 

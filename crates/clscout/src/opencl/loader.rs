@@ -42,7 +42,8 @@ pub(crate) struct Loader {
     _library: Library,
 }
 
-/// Loads the loader at `path`, else the one that [`VARIABLE`] names, else the system's.
+/// Loads the loader at `path`, else the one that [`VARIABLE`] names, else the one that the program
+/// has already, else the system's.
 pub(crate) fn load(path: Option<&Path>) -> Result<&'static Loader, Problem> {
     let missing = |message| Problem::new(ProblemKind::NoLoader, Severity::Error, message);
     let from_variable = env::var_os(VARIABLE).filter(|value| !value.is_empty()).map(PathBuf::from);
@@ -53,6 +54,9 @@ pub(crate) fn load(path: Option<&Path>) -> Result<&'static Loader, Problem> {
             if path.is_none() { problem.with_fix(format!("unset {VARIABLE}")) } else { problem }
         });
     }
+    if let Some(loader) = linked().and_then(|file| open(file.as_os_str()).ok()) {
+        return Ok(loader);
+    }
     let mut first_cause = None;
     for name in NAMES {
         match open(name.as_ref()) {
@@ -62,6 +66,28 @@ pub(crate) fn load(path: Option<&Path>) -> Result<&'static Loader, Problem> {
     }
     let cause = first_cause.unwrap_or_default();
     Err(missing(format!("no OpenCL loader could be loaded: {cause}")).with_fix(INSTALL))
+}
+
+/// The OpenCL library that this program was linked to or preloaded with, as under `oclgrind`.
+///
+/// Drivers' calls to their own functions end up in such a library, so no other loader can work.
+#[cfg(unix)]
+fn linked() -> Option<&'static Path> {
+    static LINKED: std::sync::OnceLock<Option<PathBuf>> = std::sync::OnceLock::new();
+    let find = || {
+        let program = Library::from(libloading::os::unix::Library::this());
+        let file = |name: &str| file_of(symbol(&program, name.as_bytes()));
+        // A tool that wraps a few calls is no implementation.
+        let whole = ["clGetDeviceIDs", "clGetDeviceInfo", "clCreateContext", "clBuildProgram"];
+        file("clGetPlatformIDs")
+            .filter(|first| whole.iter().all(|f| file(f).as_ref() == Some(first)))
+    };
+    LINKED.get_or_init(find).as_deref()
+}
+
+#[cfg(not(unix))]
+fn linked() -> Option<&'static Path> {
+    None
 }
 
 fn open(name: &OsStr) -> Result<&'static Loader, String> {

@@ -196,12 +196,12 @@ fn an_implementation_that_is_its_own_loader_is_isolated_too() {
 }
 
 #[test]
-fn a_loader_that_waits_at_a_named_pipe_blames_no_driver() {
+fn a_loader_that_waits_at_a_named_pipe_names_the_pipe() {
     let machine = Machine::with(gpu("good"));
     clscout_testkit::stdout(
         std::process::Command::new("mkfifo").arg(machine.vendors().join("p.icd")),
     );
     let listed = Listed::impatiently_on(&machine);
     assert_eq!(listed.devices(), ["0:0 good"]);
-    assert_eq!(listed.problems(), ["hang -"]);
+    assert_eq!(listed.problems(), ["hang p"]);
 }

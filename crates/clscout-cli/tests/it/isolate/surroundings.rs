@@ -132,3 +132,12 @@ fn a_timeout_is_any_number_of_seconds_above_0() {
 fn the_workers_argument_is_of_no_use_to_a_user() {
     clscout(&Machine::empty(), &["--clscout-worker"]).exits(2).says("--clscout-worker");
 }
+
+#[test]
+fn under_a_preloaded_implementation() {
+    let machine = Machine::with(clscout_testkit::Real::pocl());
+    let file = machine.root().join("k.cl");
+    fs::write(&file, "kernel void k() {}").unwrap();
+    let ran = Ran::of(machine.command("oclgrind").args([CLSCOUT, "build"]).arg(file)).exits(0);
+    assert!(ran.stdout.contains("Oclgrind"), "{ran:?}");
+}

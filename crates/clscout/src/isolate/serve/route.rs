@@ -66,6 +66,7 @@ impl Runner<'_> {
         let entries = file.map(|file| file.entries(&lookup)).unwrap_or_default();
         let layers = file.map(|file| file.layer_entries(&lookup)).unwrap_or_default();
         let registered: Vec<_> = entries.iter().filter_map(Entry::registration).collect();
+        let pipe = entries.iter().find(|entry| file.is_some_and(|file| file.blocks_at(entry)));
         let sole = entries.len() == 1 && registered.len() == 1 && layers.is_empty();
         self.send(&Message::Loader(Setup {
             path: loader.path.to_string_lossy().into_owned(),
@@ -74,6 +75,7 @@ impl Runner<'_> {
                 .iter()
                 .filter_map(|layer| Some(layer.registration()?.driver().library))
                 .collect(),
+            pipe: pipe.and_then(Entry::file).map(|path| path.to_string_lossy().into_owned()),
             sole,
             sorts,
             repeats: file.is_some_and(|file| file.flavour == Flavour::OclIcd),

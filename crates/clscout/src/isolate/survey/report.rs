@@ -129,7 +129,7 @@ fn blame(sheet: &Sheet, unasked: usize) -> Vec<Problem> {
         }
         if matches!(first.step, Step::Query(_)) {
             // Its devices work, so taking the driver away would cost more than it mends.
-            problem.fix = Some("Update the driver, or report this to its makers".to_owned());
+            problem.fix = Some("# Update the driver, or report this to its makers".to_owned());
         }
         problems.push(problem);
     }

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{fs, mem};
 
 use super::report::{self, Findings};
 use super::sheet::Sheet;
 use super::{Survey, clash, order, side_by_side};
 use crate::error::Silence;
-use crate::install::Linker;
+use crate::install::{Linker, fix, variable};
 use crate::isolate::fault::Fault;
-use crate::isolate::wire::{Route, Setup, Step};
-use crate::isolate::worker::Limits;
+use crate::isolate::wire::{Question, Route, Setup, Step};
+use crate::isolate::worker::{Limits, Listener as _};
 use crate::problem::{Problem, Severity};
 use crate::record::{Answer, Driver};
 
@@ -60,7 +61,7 @@ pub(super) fn investigate(mut joint: Sheet, fault: Fault, limits: Limits) -> Sur
     let merely_slow = !guilty
         && !listed
         && fault.is_hang()
-        && sheets.iter().map(|sheet| sheet.took).sum::<std::time::Duration>()
+        && sheets.iter().map(|sheet| sheet.took).sum::<Duration>()
             > limits.options.silence_limit().mul_f64(0.8);
     if !merely_slow && !is_explained(&fault, &sheets, places.as_deref()) {
         let mut seen = HashSet::new();
@@ -98,12 +99,12 @@ fn try_without_layers(sheet: &mut Sheet, setup: &Setup, limits: Limits) -> Optio
     problem.message += "; devices are listed as they are without layers";
     problem.driver = setup.layers.first().cloned();
     *sheet = bare;
-    Some(problem.with_fix("unset OPENCL_LAYERS OPENCL_LAYER_PATH"))
+    Some(problem.with_fix([variable::LAYERS, variable::LAYER_PATH].map(fix::unset).join("; ")))
 }
 
 /// Whether a driver did the same alone, after all of them had been listed together.
 fn is_explained(fault: &Fault, sheets: &[Sheet], places: Option<&[order::Place]>) -> bool {
-    let lost = |question: crate::isolate::wire::Question| {
+    let lost = |question: Question| {
         let &(owner, position) = places?.get(usize::from(question.platform))?;
         let platform = &sheets[owner].platforms[position];
         let answers = match question.device {
@@ -122,8 +123,11 @@ fn is_explained(fault: &Fault, sheets: &[Sheet], places: Option<&[order::Place]>
 }
 
 fn unexplained(fault: &Fault, joint: &Sheet) -> Problem {
-    use crate::isolate::worker::Listener as _;
-
+    if let Some(pipe) = joint.setup.as_ref().and_then(|setup| setup.pipe.as_ref()) {
+        let mut problem = fault.problem("the loader", None, Severity::Warning).with_driver(pipe);
+        problem.message += &format!(", since {pipe} is a named pipe");
+        return problem.with_fix(fix::set_aside(&fix::Place::of(pipe.as_ref())));
+    }
     let subject = format!("the loader or {}", joint.subject());
     let mut problem = fault.problem(&subject, None, Severity::Warning);
     problem.message += "; no driver did so when it was tried alone";

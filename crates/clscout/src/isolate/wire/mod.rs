@@ -112,6 +112,8 @@ pub(super) struct Setup {
     /// In the loader's order, repeats included.
     pub drivers: Vec<Driver>,
     pub layers: Vec<String>,
+    /// An `.icd` file that is a named pipe, at which the loader waits for ever.
+    pub pipe: Option<String>,
     /// Whether one driver, and nothing else, can be at fault.
     pub sole: bool,
     /// Whether it sorts platforms by their [weight](Listed::weight).
