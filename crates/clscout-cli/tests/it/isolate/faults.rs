@@ -2,8 +2,8 @@
 
 use clscout_testkit::{Device, Driver, Fault, Icd, Machine, Stage, id};
 
-use super::{Listed, TIMEOUT, each, gpu};
-use crate::binary::clscout;
+use super::{Listed, TIMEOUT, each, gpu, inherit_nothing};
+use crate::binary::{Ran, clscout, command};
 
 /// Each stage, the call that a problem names, and whether the driver's device outlives a fault there.
 const STAGES: [(Stage, &str, bool); 8] = [
@@ -97,7 +97,7 @@ fn mischief_that_ends_nothing_changes_nothing() {
     each(&cases, 4, |(stage, at)| {
         let odd = gpu("odd").fault(*stage, mischief[*at].clone());
         let machine = Machine::builder().drivers([odd, gpu("good")]).build();
-        let ran = clscout(&machine, &["list", "--json"]).exits(0);
+        let ran = Ran::of(inherit_nothing(&mut command(&machine, &["list", "--json"]))).exits(0);
         let listed = Listed::checked(&machine, &ran);
         assert_eq!(listed.devices(), ["0:0 odd", "1:0 good"]);
         assert_eq!((listed.problems(), ran.stderr.as_str()), (Vec::new(), ""));

@@ -9,7 +9,9 @@ mod queries;
 mod surroundings;
 
 use std::fs;
+use std::os::unix::process::CommandExt as _;
 use std::path::Path;
+use std::process::Command;
 
 use clscout_testkit::{Device, Driver, Machine};
 use serde_json::Value;
@@ -77,6 +79,19 @@ impl Listed {
         let message = text(&self.json["problems"][position]["message"]);
         parts.iter().for_each(|part| assert!(message.contains(part), "no {part:?} in: {message}"));
     }
+}
+
+/// Keeps the descriptors of whoever runs the tests from a command whose driver writes on them all.
+fn inherit_nothing(command: &mut Command) -> &mut Command {
+    let mark = || {
+        for descriptor in 3..1024 {
+            // SAFETY: this only sets a flag, and fails where the descriptor is not open.
+            unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
+        Ok(())
+    };
+    // SAFETY: `fcntl` may be called after a fork.
+    unsafe { command.pre_exec(mark) }
 }
 
 fn text(value: &Value) -> &str {

@@ -48,6 +48,8 @@ pub(super) fn serve_if_worker() {
         return;
     }
     if role == ARGUMENT {
+        #[cfg(unix)]
+        unix::close_inherited();
         system::keep(read_request());
     }
     #[cfg(not(target_os = "linux"))]

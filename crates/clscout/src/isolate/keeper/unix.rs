@@ -1,7 +1,7 @@
 //! What keepers and runners do on every Unix.
 
 use std::mem::MaybeUninit;
-use std::ptr;
+use std::{fs, ptr};
 
 use libc::c_int;
 
@@ -13,6 +13,24 @@ pub(super) fn is_privileged() -> bool {
     // SAFETY: these calls have no preconditions.
     unsafe {
         libc::getuid() != libc::geteuid() || libc::getgid() != libc::getegid()
+    }
+}
+
+/// Closes the descriptors that the caller left open for writing, so that no driver can write on
+/// its files or hold its pipes. Those for reading may be how a library or an `.icd` file is named.
+pub(super) fn close_inherited() {
+    let folder = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
+    let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+    let open: Vec<c_int> = listed.filter_map(|at| at.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|descriptor| *descriptor > 2) {
+        // SAFETY: Rust opens everything with `FD_CLOEXEC`, so nothing here owns one without it.
+        unsafe {
+            if libc::fcntl(descriptor, libc::F_GETFD) == 0
+                && libc::fcntl(descriptor, libc::F_GETFL) & libc::O_ACCMODE != libc::O_RDONLY
+            {
+                libc::close(descriptor);
+            }
+        }
     }
 }
 
