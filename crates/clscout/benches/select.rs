@@ -13,10 +13,10 @@ const SELECTOR: &str = "gpu and fp64 and memory >= 4GB and opencl >= 1.2 else cp
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/nvidia.json");
     let mut machine: Value = serde_json::from_slice(&std::fs::read(sample)?)?;
-    let devices = &mut machine["platforms"][0]["devices"];
+    let devices = &mut machine["platforms"][1]["devices"];
     let copy = |index: usize| {
         let mut device = devices[0].clone();
-        device["index"] = format!("0:{index}").into();
+        device["index"] = format!("1:{index}").into();
         device
     };
     *devices = (0..DEVICES).map(copy).collect();

@@ -2,6 +2,7 @@
 
 mod get;
 mod list;
+mod manual;
 mod select;
 mod usage;
 
