@@ -1,7 +1,6 @@
 //! The `clscout` command: arguments and presentation. All it knows of OpenCL is the library's.
 
 #![deny(unsafe_code)]
-#![allow(dead_code)]
 
 mod choice;
 mod cli;

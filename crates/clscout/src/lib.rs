@@ -47,7 +47,11 @@
 //! | `bench` | Measured compute, bandwidth and latency |
 
 #![deny(unsafe_code)]
-#![allow(dead_code, unused_imports)]
+// Parts of the core serve only some features, so what is unused is judged with those on.
+#![cfg_attr(
+    not(all(feature = "doctor", feature = "run", feature = "snapshot")),
+    allow(dead_code, unused_imports)
+)]
 
 #[cfg(feature = "bench")]
 pub mod bench;

@@ -1,5 +1,4 @@
 //! Runs the real binary under a machine, and checks what it gives.
-#![allow(dead_code)]
 
 use std::process::Command;
 
