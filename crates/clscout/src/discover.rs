@@ -63,7 +63,7 @@ impl Options {
     pub fn discover(&self) -> Discovery {
         #[cfg(feature = "isolate")]
         if crate::isolate::is_on() {
-            return self.survey().found;
+            return self.survey();
         }
         self.discover_in_process()
     }

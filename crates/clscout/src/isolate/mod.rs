@@ -39,7 +39,8 @@ mod wire;
 mod worker;
 
 pub use choice::{Choice, ParseChoiceError};
-pub(crate) use survey::{Printed, Probe, Survey};
+#[cfg(feature = "doctor")]
+pub(crate) use survey::Probe;
 pub(crate) use target::attach;
 pub(crate) use waiting::Waiting;
 

@@ -6,6 +6,8 @@
 
 mod clash;
 mod order;
+#[cfg(feature = "doctor")]
+mod probe;
 mod report;
 mod sheet;
 mod suspects;
@@ -13,65 +15,28 @@ mod suspects;
 use std::thread;
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "doctor")]
+pub(crate) use probe::Probe;
 use sheet::Sheet;
 
-use super::Refusal;
 use super::wire::{Asks, Route};
 use super::worker::Limits;
 use crate::discover::Options;
 use crate::machine::Discovery;
-use crate::record::Driver;
 
 /// Discovery ends a second after its third timeout. The other half is for clearing up.
 const OVERTIME: Duration = Duration::from_millis(500);
 
-/// A discovery, and what the drivers printed meanwhile.
-#[derive(Debug)]
-pub(crate) struct Survey {
-    pub found: Discovery,
-    pub output: Vec<Printed>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Printed {
-    /// `None` where several drivers ran in one process.
-    pub driver: Option<Driver>,
-    pub text: String,
-}
-
-/// What one library gives with no loader.
-#[derive(Debug)]
-pub(crate) struct Probe {
-    pub refusal: Option<Refusal>,
-    /// Its platforms with their answers, its devices with none, and any crash, exit or hang.
-    pub found: Discovery,
-    /// What it printed.
-    pub output: String,
-}
-
 impl Options {
-    /// Discovers, in workers where isolation is on.
-    pub(crate) fn survey(&self) -> Survey {
-        if !super::is_on() {
-            return Survey { found: self.discover_in_process(), output: Vec::new() };
-        }
+    /// Discovers in workers.
+    pub(crate) fn survey(&self) -> Discovery {
         let deadline = Some(Instant::now() + 3 * self.silence_limit() + OVERTIME);
         let limits = Limits { deadline, ..Limits::new(self) };
         let mut joint = Sheet::new(Route::All);
-        match joint.attempt(Asks::Everything, limits) {
+        match joint.attempt(Asks::Everything, limits).fault {
             None => report::of_one(joint),
             Some(fault) => suspects::investigate(joint, fault, limits),
         }
-    }
-
-    /// Loads one library in a worker, with no loader. Threads may call this side by side. Where
-    /// isolation is off there is no worker, and the problems say so.
-    pub(crate) fn probe(&self, driver: &Driver) -> Probe {
-        let mut sheet = Sheet::new(Route::Direct(driver.clone()));
-        let fault = sheet.attempt(Asks::Platforms, Limits::new(self));
-        sheet.faults.extend(fault);
-        let (refusal, output) = (sheet.refusal.clone(), sheet.printed.text());
-        Probe { refusal, found: report::of_probe(sheet), output }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::order::{self, Place};
 use super::sheet::Sheet;
-use super::{Printed, Survey};
 use crate::discover::explain_gaps;
 use crate::isolate::fault::{Fault, disable};
 use crate::isolate::wire::Step;
@@ -23,15 +22,14 @@ pub(super) struct Findings {
 }
 
 /// The result of a sheet that holds the whole machine.
-pub(super) fn of_one(sheet: Sheet) -> Survey {
+pub(super) fn of_one(sheet: Sheet) -> Discovery {
     let loader = sheet.setup.as_ref().map(|setup| setup.path.clone());
     let places = (0..sheet.platforms.len()).map(|position| (0, position)).collect();
     let problems = Vec::from_iter(sheet.no_loader.clone());
-    of_many(Findings { loader, sheets: vec![sheet], places, problems }, String::new())
+    of_many(Findings { loader, sheets: vec![sheet], places, problems })
 }
 
-/// `printed` is from the worker that held every driver.
-pub(super) fn of_many(findings: Findings, printed: String) -> Survey {
+pub(super) fn of_many(findings: Findings) -> Discovery {
     let Findings { loader, mut sheets, places, problems } = findings;
     let mut record = Record { loader, ..Record::new(Origin::Host) };
     for sheet in &mut sheets {
@@ -56,20 +54,6 @@ pub(super) fn of_many(findings: Findings, printed: String) -> Survey {
         record.problems.extend(gaps);
     }
 
-    let of_sheet =
-        |sheet: &Sheet| Printed { driver: owner(sheet).cloned(), text: sheet.printed.text() };
-    let mut output: Vec<_> = sheets.iter().map(of_sheet).filter(|p| !p.text.is_empty()).collect();
-    if output.is_empty() && !printed.is_empty() {
-        output.push(Printed { driver: None, text: printed });
-    }
-    Survey { found: Discovery::from_record(record), output }
-}
-
-pub(super) fn of_probe(mut sheet: Sheet) -> Discovery {
-    let mut record = Record::new(Origin::Host);
-    record.problems = blame(&sheet, 0);
-    sheet.platforms.iter_mut().enumerate().for_each(|(index, platform)| platform.index = index);
-    record.platforms = sheet.platforms;
     Discovery::from_record(record)
 }
 
@@ -82,7 +66,7 @@ fn owner(sheet: &Sheet) -> Option<&Driver> {
 }
 
 /// The problems of one sheet. Queries that failed in the same way share one.
-fn blame(sheet: &Sheet, unasked: usize) -> Vec<Problem> {
+pub(super) fn blame(sheet: &Sheet, unasked: usize) -> Vec<Problem> {
     let driver = owner(sheet);
     // An implementation that is its own loader is the driver.
     let library = sheet.setup.as_ref().filter(|setup| setup.drivers.is_empty()).map(|s| &*s.path);

@@ -8,7 +8,7 @@ use crate::error::Silence;
 use crate::isolate::Refusal;
 use crate::isolate::fault::Fault;
 use crate::isolate::wire::{Asks, Listing, Message, Question, Route, Setup, Step, Task};
-use crate::isolate::worker::{Limits, Listener, Transcript};
+use crate::isolate::worker::{Limits, Listener, Outcome};
 use crate::problem::Problem;
 use crate::record::{Answer, Answers, MAX_DEVICES, MAX_PLATFORMS, PlatformRecord};
 
@@ -25,12 +25,10 @@ pub(super) struct Sheet {
     /// One for each platform of the listing. Handles in answers are positions in here.
     pub platforms: Vec<PlatformRecord>,
     pub faults: Vec<Fault>,
-    pub printed: Transcript,
     /// How long its first worker took.
     pub took: Duration,
     /// Set once a worker has listed other devices than the first did. Its answers are not theirs.
     pub changed: bool,
-    last_printed: String,
 }
 
 impl Sheet {
@@ -43,26 +41,19 @@ impl Sheet {
             listing: None,
             platforms: Vec::new(),
             faults: Vec::new(),
-            printed: Transcript::default(),
             took: Duration::ZERO,
             changed: false,
-            last_printed: String::new(),
         }
     }
 
-    /// Runs one worker, and returns its fault without taking note of it.
-    pub(super) fn attempt(&mut self, asks: Asks, limits: Limits) -> Option<Fault> {
+    /// Runs one worker, and takes no note of its fault.
+    pub(super) fn attempt(&mut self, asks: Asks, limits: Limits) -> Outcome {
         let start = Instant::now();
         let outcome = limits.run(Task::Survey { route: self.route.clone(), asks }, self);
         if self.took.is_zero() {
             self.took = start.elapsed();
         }
-        // A driver that is started again and again prints the same each time.
-        if outcome.printed != self.last_printed {
-            self.printed.push(outcome.printed.as_bytes());
-            self.last_printed = outcome.printed;
-        }
-        outcome.fault
+        outcome
     }
 
     /// Runs workers until one gets to its end, or no other could do better.
@@ -76,7 +67,7 @@ impl Sheet {
             } else {
                 Asks::Everything
             };
-            let fault = self.attempt(asks, limits);
+            let fault = self.attempt(asks, limits).fault;
             if !fault.is_some_and(|fault| self.note(fault)) {
                 return;
             }

@@ -1,22 +1,23 @@
 //! Finds the guilty drivers, once the worker that held them all has failed.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{fs, mem};
 
 use super::report::{self, Findings};
 use super::sheet::Sheet;
-use super::{Survey, clash, order, side_by_side};
+use super::{clash, order, side_by_side};
 use crate::error::Silence;
 use crate::install::{Linker, fix, variable};
 use crate::isolate::fault::Fault;
 use crate::isolate::wire::{Question, Route, Setup, Step};
 use crate::isolate::worker::{Limits, Listener as _};
+use crate::machine::Discovery;
 use crate::problem::{Problem, Severity};
 use crate::record::{Answer, Driver};
 
-pub(super) fn investigate(mut joint: Sheet, fault: Fault, limits: Limits) -> Survey {
+pub(super) fn investigate(mut joint: Sheet, fault: Fault, limits: Limits) -> Discovery {
     let setup = joint.setup.clone().unwrap_or_default();
     let attributed = joint.platforms.iter().all(|platform| platform.driver.is_some());
     if setup.sole || setup.drivers.is_empty() || !attributed || !fault.is_harm() {
@@ -73,8 +74,7 @@ pub(super) fn investigate(mut joint: Sheet, fault: Fault, limits: Limits) -> Sur
         problems.extend(clashes);
     }
     let places = places.unwrap_or_else(|| order::as_the_loader_would(&sheets, setup.sorts));
-    let printed = mem::take(&mut joint.printed).text();
-    report::of_many(Findings { loader: Some(setup.path), sheets, places, problems }, printed)
+    report::of_many(Findings { loader: Some(setup.path), sheets, places, problems })
 }
 
 /// What tells whether two names are one library.

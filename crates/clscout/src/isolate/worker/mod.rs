@@ -6,7 +6,7 @@ pub(super) mod program;
 
 use std::time::{Duration, Instant};
 
-pub(super) use printed::Transcript;
+use printed::Transcript;
 use process::{Event, Process};
 
 use super::fault::{Ending, Fault};
@@ -44,6 +44,7 @@ pub(super) struct Limits<'a> {
 pub(super) struct Outcome {
     /// `None` where the worker completed its task and ended well.
     pub fault: Option<Fault>,
+    #[cfg_attr(not(feature = "doctor"), expect(dead_code))]
     pub printed: String,
 }
 

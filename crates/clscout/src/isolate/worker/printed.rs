@@ -9,14 +9,14 @@ const LAST_LINES: usize = 3;
 const LAST_CHARACTERS: usize = 400;
 
 #[derive(Debug, Default)]
-pub(in crate::isolate) struct Transcript {
+pub(super) struct Transcript {
     start: Vec<u8>,
     dropped: u64,
     end: VecDeque<u8>,
 }
 
 impl Transcript {
-    pub(in crate::isolate) fn push(&mut self, bytes: &[u8]) {
+    pub(super) fn push(&mut self, bytes: &[u8]) {
         let (start, end) = bytes.split_at(bytes.len().min(KEPT - self.start.len()));
         self.start.extend(start);
         self.end.extend(end);
@@ -25,7 +25,7 @@ impl Transcript {
         self.dropped += excess as u64;
     }
 
-    pub(in crate::isolate) fn text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         let mut bytes = self.start.clone();
         if self.dropped > 0 {
             bytes.extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
