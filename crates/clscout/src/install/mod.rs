@@ -2,9 +2,6 @@
 //!
 //! Nothing here loads a library, so no driver can harm the caller.
 
-// Much of what is read here is only for `doctor` to tell.
-#![cfg_attr(not(feature = "doctor"), allow(dead_code, unused_imports))]
-
 mod entries;
 mod file;
 pub(crate) mod fix;

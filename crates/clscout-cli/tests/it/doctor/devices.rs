@@ -1,6 +1,6 @@
 //! The tiny kernel.
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage};
+use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, id};
 
 use super::patient::{Found, Patient, passing, sound};
 use crate::binary::Ran;
@@ -61,4 +61,21 @@ fn no_driver_is_loaded_in_the_command_itself() {
     let command: u32 = ran.exits(0).stdout.lines().next().unwrap().parse().unwrap();
     let loaded_by = patient.machine.loaded_by("good");
     assert!(!loaded_by.is_empty() && !loaded_by.contains(&command));
+}
+
+#[test]
+fn a_fault_in_a_query_is_an_error_only_where_every_program_asks_it() {
+    let crashing =
+        |id| with(passing(Device::gpu("Bad")).fault(Stage::DeviceQuery(id), Fault::Crash));
+    crashing(id::DRIVER_VERSION).examine().only("warning", "crash", &["CL_DRIVER_VERSION"]);
+
+    let mut patient = crashing(id::NAME);
+    let found = patient.examine().only("error", "crash", &["CL_DEVICE_NAME", "bad.icd"]);
+    assert_eq!(patient.mend(&found).devices(), 1);
+}
+
+#[test]
+fn a_driver_that_answers_nothing_is_not_healthy() {
+    let patient = with(Device::gpu("Bad").fault(Stage::EveryDeviceQuery, Fault::Hang));
+    Found::of(patient.run("doctor --json --timeout 1")).has("error", "hang", &["bad.icd"]);
 }

@@ -158,3 +158,20 @@ fn conda_has_its_own_folder_and_reads_the_folders_in_it() {
     patient.setup += "unset OCL_ICD_VENDORS\n";
     patient.examine().only("warning", "unregistered-driver", &["conda's ocl-icd", text(&icd)]);
 }
+
+#[test]
+fn a_repeated_file_is_explained_under_a_loader_that_lists_its_library_once() {
+    // A driver that reads like the Khronos loader stands for both, and so is listed only once.
+    let mut patient = Patient::empty();
+    let library = patient.install("loader/libOpenCL.so.1", &sound("x"));
+    let names = b"\0OCL_ICD_FILENAMES\0OCL_ICD_VENDORS\0".to_vec();
+    fs::write(&library, [fs::read(&library).unwrap(), names].concat()).unwrap();
+    patient.export("CLSCOUT_LOADER", &library);
+    patient.register("x.icd", &library);
+    patient.register("x-again.icd", &library);
+
+    let words = ["x.icd", "x-again.icd", "this loader lists it once"];
+    let found = patient.examine().only("warning", "duplicate-driver", &words);
+    assert!(found.json["chain"].to_string().contains("loaded already as"), "{}", found.json);
+    assert_eq!((found.devices(), patient.mend(&found).devices()), (1, 1));
+}

@@ -16,7 +16,10 @@ use std::cmp::Reverse;
 
 pub(super) use words::{describe_loader, list};
 
-use super::facts::Facts;
+use super::facts::{Facts, Registered};
+use crate::catalog::property;
+use crate::error::Error;
+use crate::machine::Device;
 use crate::problem::{Problem, ProblemKind, Severity};
 
 /// In the order in which to mend things: of two errors, the earlier is the likelier cause.
@@ -78,6 +81,12 @@ fn failures(facts: &Facts) -> Vec<Problem> {
             Some(driver) if driver.blocks || libraries::file_fault(driver).is_some() => {
                 return None;
             }
+            Some(driver) if stops_every_program(&problem, driver) => {
+                problem.severity = Severity::Error;
+                problem.message +=
+                    "; nearly every OpenCL program asks for a device's name and type";
+                problem.fix = Some(words::redirect(facts, driver, None));
+            }
             Some(driver)
                 if clash || (problem.severity() == Severity::Error && !driver.has_devices()) =>
             {
@@ -95,4 +104,16 @@ fn failures(facts: &Facts) -> Vec<Problem> {
         .filter(|problem| !is_verdict(problem))
         .filter_map(with_fix)
         .collect()
+}
+
+/// Whether a driver that is listed dies or hangs over what any program would ask it.
+fn stops_every_program(problem: &Problem, driver: &Registered) -> bool {
+    use ProblemKind::{Crash, Exit, Hang};
+    let unanswered = |device: Device| {
+        [property::NAME.property(), property::TYPE.property()]
+            .iter()
+            .any(|property| matches!(device.value(property), Err(Error::Unanswered { .. })))
+    };
+    matches!(problem.kind(), Crash | Exit | Hang)
+        && driver.platforms.iter().flat_map(|platform| platform.devices()).any(unanswered)
 }
