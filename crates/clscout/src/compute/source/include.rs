@@ -18,6 +18,9 @@ pub(super) struct Folder {
 
 /// `text` with the full path of each header that lies beside `file`, if there is any.
 pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, Folder)> {
+    if !text.contains("include") {
+        return None;
+    }
     let absolute = path::absolute(file).ok()?;
     let parent = absolute.parent()?;
     let beside = |header: &str| Path::new(header).is_relative() && parent.join(header).is_file();

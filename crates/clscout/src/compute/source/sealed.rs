@@ -3,6 +3,8 @@
 //! Only the driver's own preprocessor knows which files it reads, so no cache can be trusted with
 //! a program that may read any.
 
+use std::borrow::Cow;
+
 /// The directives that read a file. `include` also covers `include_next`.
 const DIRECTIVES: [&str; 3] = ["include", "import", "embed"];
 
@@ -40,13 +42,16 @@ pub(in crate::compute) fn options(options: &str) -> bool {
 }
 
 /// Joins each line that ends in a backslash to the next, as a preprocessor does first.
-fn spliced(source: &str) -> String {
+fn spliced(source: &str) -> Cow<'_, str> {
+    if !source.contains('\\') && !source.contains("??/") {
+        return source.into();
+    }
     let mut joined = String::with_capacity(source.len());
     for line in source.split_inclusive('\n') {
         let end = line.trim_end();
         joined.push_str(end.strip_suffix('\\').or(end.strip_suffix("??/")).unwrap_or(line));
     }
-    joined
+    joined.into()
 }
 
 #[cfg(test)]

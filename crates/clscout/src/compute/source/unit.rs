@@ -45,7 +45,10 @@ impl<'a> Unit<'a> {
             if !text.ends_with('\n') {
                 text.push('\n');
             }
-            lines += source.text.lines().count();
+            // Only a later source needs the count, which is slow for millions of short lines.
+            if index + 1 < sources.len() {
+                lines += source.text.lines().count();
+            }
         }
         let sealed = sealed::text(&text) && sealed::options(options);
         text.insert_str(0, &stamp(&text, sealed));
