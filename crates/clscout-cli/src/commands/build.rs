@@ -1,11 +1,11 @@
 //! `clscout build`
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{io, panic, thread};
 
+use clscout::Device;
 use clscout::compute::{Check, Report, Source};
 use clscout::text::{escape, escape_lines};
-use clscout::{Device, Options};
 use serde_json::{Value, json, to_value};
 
 use crate::choice::Choice;
@@ -13,9 +13,6 @@ use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{BAD, Format, GOOD, HEADING, Output};
 use crate::survey::Survey;
-
-/// How many compilers run side by side. Each may take hundreds of megabytes.
-const AT_ONCE: usize = 8;
 
 const AFTER_HELP: &str = "\
 The files are compiled as one program, in the order given. #include \"x.h\" finds a header beside \
@@ -54,14 +51,14 @@ impl Args {
 
         let (survey, _, devices) = Survey::of_host(&self.host, &self.choice)?;
         let (mut entries, mut problems, mut failed) = (Vec::new(), survey.problems.clone(), 0);
-        run_all(&check, &self.host.options(), &devices, |device, report| {
+        for (device, report) in devices.iter().zip(check.run_all(&self.host.options(), &devices)) {
             failed += usize::from(report.failure().is_some());
             problems.extend(report.problem().cloned());
             match self.format.json {
-                true => entry(device, &report).map(|entry| entries.push(entry)),
-                false => print(out, device, &report),
+                true => entries.push(entry(device, &report)?),
+                false => print(out, device, &report)?,
             }
-        })?;
+        }
         if self.format.json {
             out.json(&json!({"devices": entries, "problems": problems}))?;
         } else if failed > 0 && devices.len() > 1 {
@@ -70,26 +67,6 @@ impl Args {
         let status = survey.finish(out)?;
         Ok(if failed > 0 { Status::No } else { status })
     }
-}
-
-/// Gives `each` the reports in order. Side by side, compilers that hang share one timeout.
-fn run_all(
-    check: &Check,
-    options: &Options,
-    devices: &[Device],
-    mut each: impl FnMut(&Device, Report) -> Outcome<()>,
-) -> Outcome<()> {
-    devices.chunks(AT_ONCE).try_for_each(|devices| {
-        thread::scope(|scope| {
-            let start = |device| {
-                thread::Builder::new().spawn_scoped(scope, move || check.run(options, device))
-            };
-            let running: Vec<_> = devices.iter().map(start).collect();
-            devices.iter().zip(running).try_for_each(|(device, thread)| {
-                each(device, thread?.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-            })
-        })
-    })
 }
 
 fn read(file: &Path) -> clscout::Result<Source> {

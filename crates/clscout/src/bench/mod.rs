@@ -25,8 +25,8 @@ mod ranking;
 mod report;
 mod shape;
 
-use std::collections::{BTreeMap, HashMap};
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::time::Instant;
 
 pub use figure::Figure;
 pub(crate) use job::BenchJob;
@@ -34,11 +34,9 @@ use job::Step;
 pub use report::Report;
 
 use crate::discover::Options;
+use crate::job::Hangs;
 use crate::machine::Device;
 use crate::problem::{Problem, ProblemKind, Severity};
-
-/// One hang may be the fault of a card. Two are taken for the fault of its driver.
-const MAX_HANGS: usize = 2;
 
 /// What to measure, and where.
 ///
@@ -85,7 +83,7 @@ impl Bench {
 
     /// Measures `device`, which takes a second or a few. Other work on it lowers the figures.
     pub fn measure(&self, device: &Device) -> Report {
-        self.run(device, |_| {})
+        self.run(device, &Hangs::default(), |_| {})
     }
 
     /// Measures `devices` in turn, since two may share a processor, a bus or a power supply.
@@ -97,28 +95,19 @@ impl Bench {
         devices: &[Device],
         mut starting: impl FnMut(&Device, Option<Figure>),
     ) -> Vec<Report> {
-        let mut hangs: HashMap<usize, usize> = HashMap::new();
+        let hangs = Hangs::default();
         let measure = |device: &Device| {
-            let hangs = hangs.entry(device.platform().index()).or_default();
             starting(device, None);
-            if *hangs >= MAX_HANGS {
-                let cause = format!("its driver has hung on {MAX_HANGS} other devices");
-                let problems = vec![failure(device, &[], ProblemKind::Hang, cause)];
-                let (figures, duration) = (BTreeMap::new(), Duration::ZERO);
-                return Report { device: device.clone(), figures, problems, duration };
-            }
-            let report = self.run(device, |figure| starting(device, Some(figure)));
-            *hangs += report.problems.iter().filter(|p| p.kind == ProblemKind::Hang).count();
-            report
+            self.run(device, &hangs, |figure| starting(device, Some(figure)))
         };
         devices.iter().map(measure).collect()
     }
 
-    fn run(&self, device: &Device, mut starting: impl FnMut(Figure)) -> Report {
+    fn run(&self, device: &Device, hangs: &Hangs, mut starting: impl FnMut(Figure)) -> Report {
         let start = Instant::now();
         let (mut figures, mut problems, mut running) = (BTreeMap::new(), Vec::new(), None);
         let job = BenchJob { figures: self.figures.clone() };
-        let ended = self.options.run_job(device, job, &mut |step| match step {
+        let mut note = |step| match step {
             Step::Alive => {}
             Step::Started(figure) => {
                 running = Some(figure);
@@ -133,7 +122,8 @@ impl Bench {
                 running = None;
                 problems.push(failure(device, &figures, kind, cause));
             }
-        });
+        };
+        let ended = hangs.guard(device, || self.options.run_job(device, job, &mut note));
         if let Err(mut problem) = ended {
             if let Some(figure) = running {
                 problem.message = format!("cannot measure {}: {}", figure.name(), problem.message);

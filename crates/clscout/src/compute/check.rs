@@ -6,9 +6,12 @@ use super::source::{Source, Text, Unit};
 use super::{Program, options};
 use crate::discover::Options;
 use crate::error::{Code, Error, Result};
-use crate::job::Job;
+use crate::job::{Hangs, Job, side_by_side};
 use crate::machine::Device;
 use crate::problem::Problem;
+
+/// How many compilers run side by side. Each may take hundreds of megabytes.
+const AT_ONCE: usize = 8;
 
 /// A trial build, as `clscout build` makes it. It passes if the program builds and has a kernel.
 ///
@@ -73,7 +76,22 @@ impl Check {
 
     /// Builds on `device`, which `options` found.
     pub fn run(&self, options: &Options, device: &Device) -> Report {
-        match options.run_job(device, self.0.clone(), &mut |()| {}) {
+        self.run_unless_hung(options, device, &Hangs::default())
+    }
+
+    /// Builds on `devices`, several at a time, and gives their reports in the same order.
+    ///
+    /// Once a driver has hung on two devices, those that are still to come fail with no wait.
+    pub fn run_all(&self, options: &Options, devices: &[Device]) -> impl Iterator<Item = Report> {
+        let hangs = Hangs::default();
+        devices.chunks(AT_ONCE).flat_map(move |devices| {
+            let run = |device| self.run_unless_hung(options, device, &hangs);
+            side_by_side(devices.iter(), AT_ONCE, run)
+        })
+    }
+
+    fn run_unless_hung(&self, options: &Options, device: &Device, hangs: &Hangs) -> Report {
+        match hangs.guard(device, || options.run_job(device, self.0.clone(), &mut |()| {})) {
             Ok(outcome) => Report { outcome, problem: None },
             Err(problem) => {
                 let failure = Some(problem.message().to_owned());

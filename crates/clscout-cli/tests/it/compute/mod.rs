@@ -159,3 +159,21 @@ fn a_compiler_that_crashes_exits_or_hangs_fails_its_device_only() {
     assert_eq!(each("devices", "ok"), json!([false, false, false, true]));
     assert_eq!(each("problems", "kind"), json!(["crash", "exit", "hang"]));
 }
+
+#[test]
+fn a_driver_that_keeps_hanging_is_given_up() {
+    let hanging = |_| Device::gpu("Stuck").fault(Stage::Build, Fault::Hang);
+    let stuck = Driver::with_devices("stuck", (0..20).map(hanging)).log_calls();
+    let good = Driver::with_devices("good", [Device::gpu("Good")]);
+    let machine = Machine::builder().drivers([stuck, good]).build();
+    let file = machine.root().join("k.cl");
+    fs::write(&file, "kernel void k() {}").unwrap();
+
+    let arguments = ["build", "--json", "--timeout", "2", file.to_str().unwrap()];
+    let document = crate::binary::clscout(&machine, &arguments).exits(1).json();
+    let passed: Vec<_> =
+        document["devices"].as_array().unwrap().iter().map(|d| d["ok"] == true).collect();
+    assert_eq!(passed, [[false; 20].as_slice(), &[true]].concat());
+    let calls = machine.calls("stuck");
+    assert_eq!(calls.iter().filter(|call| call.stage == Stage::Build).count(), 8);
+}

@@ -1,7 +1,5 @@
 //! Asks the drivers themselves: each in a worker process, side by side, against one deadline.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,11 +8,12 @@ use crate::discover::Options;
 use crate::doctor::trial::{Failure, TrialJob};
 use crate::install::{Linker, Registration};
 use crate::isolate::Probe;
+use crate::job::side_by_side;
 use crate::machine::Device;
 use crate::problem::{Problem, ProblemKind, Severity};
 
 /// The most workers that run at once.
-const SIDE_BY_SIDE: usize = 16;
+const AT_ONCE: usize = 16;
 /// A command ends within three timeouts and a second. The rest of that second is for the report.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -56,10 +55,11 @@ impl<'a> Workers<'a> {
         let registered = facts.drivers.iter().map(|driver| registered_probe(driver, facts));
         let wanted: Vec<_> = registered.chain(facts.spares.iter().map(spare_probe)).collect();
         let (mut probes, mut trials) = (Vec::new(), Vec::new());
-        let probe_all = || side_by_side(&wanted, |wanted| self.probe(wanted.as_ref()?));
+        let probe_all =
+            || side_by_side(wanted.iter(), AT_ONCE, |wanted| self.probe(wanted.as_ref()?));
         thread::scope(|scope| {
             let probing = thread::Builder::new().spawn_scoped(scope, probe_all);
-            trials = side_by_side(&devices, |device| self.trial(device));
+            trials = side_by_side(devices.iter(), AT_ONCE, |device| self.trial(device));
             probes = probing.ok().and_then(|it| it.join().ok()).unwrap_or_else(probe_all);
         });
         let mut probes = probes.into_iter();
@@ -110,25 +110,4 @@ fn registered_probe(driver: &Registered, facts: &Facts) -> Option<Registration> 
 fn spare_probe(spare: &Spare) -> Option<Registration> {
     (!spare.is_switched_off())
         .then(|| Registration { icd: None, library: spare.library.name.clone() })
-}
-
-/// Maps `work` over `items` on several threads. This one works too, in case no other can start.
-fn side_by_side<T: Sync, R: Send + Sync>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        while let Some((item, result)) = {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            items.get(index).zip(results.get(index))
-        } {
-            result.get_or_init(|| work(item));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..items.len().min(SIDE_BY_SIDE) {
-            let _ = thread::Builder::new().spawn_scoped(scope, take_turns);
-        }
-        take_turns();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
