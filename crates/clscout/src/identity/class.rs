@@ -18,6 +18,35 @@ const SOFTWARE: &[&str] = &[
     "swiftshader",
 ];
 
+/// The GPUs inside AMD's processors, as drivers name them. Mesa says of these that they do not
+/// share the host's memory.
+const AMD_APUS: &[&str] = &[
+    "carrizo",
+    "gfx902",
+    "gfx909",
+    "gfx90c",
+    "gfx1033",
+    "gfx1035",
+    "gfx1036",
+    "gfx1037",
+    "gfx1103",
+    "gfx1150",
+    "gfx1151",
+    "gfx1152",
+    "gfx1153",
+    "kabini",
+    "kaveri",
+    "mullins",
+    "phoenix",
+    "raphael",
+    "raven",
+    "raven2",
+    "rembrandt",
+    "renoir",
+    "stoney",
+    "vangogh",
+];
+
 /// What kind of hardware a device is. The better class compares as less, so it sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -70,6 +99,9 @@ pub(super) fn is_software(device: &Device) -> bool {
 
 fn is_integrated(gpu: &Device) -> bool {
     let maker = gpu.maker();
+    if maker == Vendor::Amd && is_amd_apu(gpu) {
+        return true;
+    }
     let by_nvidia =
         || (maker == Vendor::Nvidia).then(|| gpu.get(property::INTEGRATED_MEMORY_NV).ok())?;
     by_nvidia().or_else(|| gpu.get(property::HOST_UNIFIED_MEMORY).ok()).unwrap_or_else(|| {
@@ -80,4 +112,9 @@ fn is_integrated(gpu: &Device) -> bool {
             Vendor::Amd | Vendor::Nvidia | Vendor::Other => false,
         }
     })
+}
+
+fn is_amd_apu(gpu: &Device) -> bool {
+    let name = gpu.name().unwrap_or_default().to_ascii_lowercase();
+    name.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| AMD_APUS.contains(&word))
 }

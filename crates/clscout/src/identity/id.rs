@@ -9,15 +9,17 @@
 //! | Another UUID, and is not the host's CPU | `arm-mali-g610-` and a hash of the UUID |
 //! | Only a name | `pocl-cpu`, `clover-raven` |
 //!
-//! Devices that would share an id get what else tells them apart, and at last `.2`, `.3` and so on.
+//! Devices that would share an id get what else tells them apart, and at last `.2`, `.3` and so on:
+//! the larger first, and in the loader's order only where nothing differs.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::{Identity, Positions, each};
-use crate::machine::{PciAddress, Uuid};
+use crate::machine::{Device, Discovery, PciAddress, Uuid};
 
-pub(super) fn assign(platforms: &mut [Vec<Identity>]) {
+pub(super) fn assign(platforms: &mut [Vec<Identity>], machine: &Discovery) {
     for devices in platforms.iter_mut() {
         let uuids = count(devices.iter().map(|device| device.uuid));
         for device in devices.iter_mut() {
@@ -28,14 +30,26 @@ pub(super) fn assign(platforms: &mut [Vec<Identity>]) {
         tell_apart(devices, |device| device.uuid.filter(|_| !device.on_host).map(hash));
         tell_apart(devices, |device| Some(device.model.clone()));
     }
-    let mut seen: HashMap<String, usize> = HashMap::new();
-    for device in platforms.iter_mut().flatten() {
-        let ordinal = seen.entry(device.id.clone()).or_default();
-        *ordinal += 1;
-        if *ordinal > 1 {
-            device.id = format!("{}.{ordinal}", device.id);
+    let mut twins: HashMap<String, Vec<Device>> = HashMap::new();
+    for (device, identity) in machine.devices().zip(platforms.iter().flatten()) {
+        twins.entry(identity.id.clone()).or_default().push(device);
+    }
+    for (id, mut devices) in twins {
+        devices.sort_by_cached_key(precedence);
+        for (ordinal, device) in (1..).zip(devices).skip(1) {
+            let (platform, position) = device.positions();
+            platforms[platform][position].id = format!("{id}.{ordinal}");
         }
     }
+}
+
+/// Orders devices that share an id, such as a Vega 56 and a Vega 64 that are both `gfx900`, so that
+/// their numbers survive a new order. What is least likely to change in an update comes first.
+fn precedence(device: &Device) -> impl Ord + use<> {
+    // What a driver keeps for itself varies from boot to boot.
+    let nearest_gib = device.memory().map(|bytes| (bytes + (1 << 29)) >> 30);
+    let names = [device.board_name(), device.name(), device.platform().name()];
+    (Reverse((device.compute_units(), nearest_gib)), names, device.driver_version())
 }
 
 /// Every id that selects a device. One that several devices could have had selects none.

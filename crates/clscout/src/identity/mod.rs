@@ -62,7 +62,7 @@ impl Identities {
                 platform.devices().map(|device| Identity::without_ids(&device, &family)).collect()
             })
             .collect();
-        id::assign(&mut platforms);
+        id::assign(&mut platforms, machine);
         // Part of a machine cannot tell which twin a device is, so it carries the ids of the whole.
         for (device, identity) in machine.devices().zip(platforms.iter_mut().flatten()) {
             if let Some(id) = device.record().id.clone().filter(|id| *id != identity.id) {
@@ -81,7 +81,7 @@ impl Identities {
         *self.by_id.get(id)?
     }
 
-    pub(crate) fn same_hardware(&self, device: Positions) -> impl Iterator<Item = Positions> {
+    pub(crate) fn same_hardware(&self, device: Positions) -> Vec<Positions> {
         self.hardware.same_as(self, device)
     }
 }

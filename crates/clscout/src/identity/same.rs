@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Identities, Identity, Positions, each};
 use crate::machine::{PciAddress, Uuid};
+use crate::record::MAX_PLATFORMS;
 
 #[derive(Debug, Default)]
 pub(super) struct Hardware {
@@ -18,75 +19,76 @@ pub(super) struct Hardware {
 /// The devices whose addresses differ at most in the domain.
 #[derive(Debug, Default)]
 struct Slot {
-    devices: Vec<Positions>,
+    /// In order, and each once.
+    platforms: Vec<usize>,
     domains: HashSet<u32>,
-    per_platform: HashMap<usize, usize>,
-    per_domain: HashMap<(usize, Option<u32>), usize>,
-    per_uuid: HashMap<(usize, Option<Uuid>), usize>,
+    /// By platform and mark: the device that has the mark, or `None` if several have.
+    marked: HashMap<(usize, Mark), Option<usize>>,
+}
+
+/// What may single a card out among those in a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Mark {
+    Any,
+    Domain(u32),
+    Uuid(Uuid),
 }
 
 impl Hardware {
     pub(super) fn new(platforms: &[Vec<Identity>]) -> Self {
         let mut hardware = Self::default();
-        for (positions @ (platform, _), device) in each(platforms) {
+        for (positions, device) in each(platforms) {
             if device.on_host {
                 hardware.on_host.push(positions);
             } else if let Some(address) = device.pci {
                 let slot = hardware.slots.entry(address.without_domain()).or_default();
-                slot.devices.push(positions);
-                slot.domains.extend(address.domain());
-                *slot.per_platform.entry(platform).or_default() += 1;
-                *slot.per_domain.entry((platform, address.domain())).or_default() += 1;
-                *slot.per_uuid.entry((platform, device.uuid)).or_default() += 1;
+                slot.add(positions, address.domain(), device.uuid);
             }
         }
         hardware
     }
 
-    /// The devices of other platforms that are the same hardware as `ours`.
-    pub(super) fn same_as<'a>(
-        &'a self,
-        all: &'a Identities,
-        ours: Positions,
-    ) -> impl Iterator<Item = Positions> + 'a {
+    /// The devices of other platforms that are the same hardware as `ours`, in order.
+    pub(super) fn same_as(&self, all: &Identities, ours: Positions) -> Vec<Positions> {
         let device = all.of(ours);
-        let address = device.pci.filter(|_| !device.on_host);
-        let slot = address.and_then(|address| self.slots.get(&address.without_domain()));
-        let candidates = match slot {
-            Some(slot) => slot.devices.as_slice(),
-            None if device.on_host => &self.on_host,
-            None => &[],
-        };
-        // Candidates are in order, so those of our own platform are skipped in one step.
-        let before = candidates.partition_point(|theirs| theirs.0 < ours.0);
-        let after = candidates.partition_point(|theirs| theirs.0 <= ours.0);
-        candidates[..before].iter().chain(&candidates[after..]).copied().filter(move |theirs| {
-            slot.is_none_or(|slot| slot.are_one([(ours.0, device), (theirs.0, all.of(*theirs))]))
-        })
+        if device.on_host {
+            let before = self.on_host.partition_point(|theirs| theirs.0 < ours.0);
+            let after = self.on_host.partition_point(|theirs| theirs.0 <= ours.0);
+            let others = self.on_host[..before].iter().chain(&self.on_host[after..]);
+            // Thousands of CPUs that all listed each other would make the output quadratic.
+            return others.take(MAX_PLATFORMS).copied().collect();
+        }
+        let slot = device.pci.and_then(|address| self.slots.get(&address.without_domain()));
+        let Some(slot) = slot else { return Vec::new() };
+        let others = slot.platforms.iter().filter(|platform| **platform != ours.0);
+        others.filter_map(|platform| slot.partner(all, ours, *platform)).collect()
     }
 }
 
 impl Slot {
-    /// Whether two devices, each with its platform, fit each other and no other card.
-    fn are_one(&self, pair: [(usize, &Identity); 2]) -> bool {
-        let [ours, theirs] = pair.map(|(_, device)| device.pci.and_then(PciAddress::domain));
-        let by_address = match (ours, theirs) {
-            (Some(ours), Some(theirs)) if ours != theirs => return false,
-            (Some(_), Some(_)) => {
-                pair.iter().all(|(platform, _)| self.per_domain.get(&(*platform, ours)) == Some(&1))
-            }
-            _ => {
-                self.domains.len() <= 1
-                    && pair.iter().all(|(platform, _)| self.per_platform.get(platform) == Some(&1))
-            }
-        };
-        let uuid = pair[0].1.uuid;
-        let has_it_alone = |(platform, device): &(usize, &Identity)| {
-            device.uuid == uuid && self.per_uuid.get(&(*platform, uuid)) == Some(&1)
-        };
-        // Only a platform with several of these cards can show that its UUIDs tell them apart.
-        let names_a_card = uuid.is_some()
-            && pair.iter().any(|(platform, _)| self.per_platform.get(platform) > Some(&1));
-        by_address || (pair.iter().all(has_it_alone) && names_a_card)
+    fn add(&mut self, (platform, device): Positions, domain: Option<u32>, uuid: Option<Uuid>) {
+        if self.platforms.last() != Some(&platform) {
+            self.platforms.push(platform);
+        }
+        self.domains.extend(domain);
+        let marks = [Some(Mark::Any), domain.map(Mark::Domain), uuid.map(Mark::Uuid)];
+        for mark in marks.into_iter().flatten() {
+            let entry = self.marked.entry((platform, mark));
+            entry.and_modify(|only| *only = None).or_insert(Some(device));
+        }
+    }
+
+    /// The device of `platform` that fits `ours`, where neither fits another card.
+    fn partner(&self, all: &Identities, ours: Positions, platform: usize) -> Option<Positions> {
+        let (address, uuid) = (all.of(ours).pci?, all.of(ours).uuid);
+        let only = |platform, mark| Some((platform, (*self.marked.get(&(platform, mark))?)?));
+        let by = |mark| only(ours.0, mark).and(only(platform, mark));
+        let by_domain = address.domain().and_then(|domain| by(Mark::Domain(domain)));
+        by_domain.or_else(|| match by(Mark::Any) {
+            Some(theirs) => (self.domains.len() <= 1).then_some(theirs),
+            // Only a platform with several of these cards can show that its UUIDs tell them apart.
+            None => by(Mark::Uuid(uuid?))
+                .filter(|theirs| all.of(*theirs).pci.is_some_and(|it| it.fits(address))),
+        })
     }
 }

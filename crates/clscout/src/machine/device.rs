@@ -106,13 +106,13 @@ impl Device {
         &self.identity().id
     }
 
-    /// The same card, or the host's CPU, under other drivers.
+    /// The same card, or the host's CPU, under other drivers: the first 256 at most.
     pub fn same_hardware_as(&self) -> Vec<Device> {
         let machine = &self.platform.machine;
         let device = |(platform, position)| {
             Self::new(Platform { machine: Arc::clone(machine), position: platform }, position)
         };
-        self.identities().same_hardware(self.positions()).map(device).collect()
+        self.identities().same_hardware(self.positions()).into_iter().map(device).collect()
     }
 
     /// Whether the device's version or extensions give this device query a meaning.

@@ -237,6 +237,7 @@ impl Comparison {
     pub(super) fn describe_value(&self, value: &Value) -> String {
         match (&self.wanted, value) {
             (Wanted::Number(quantity), Value::Integer(number)) => quantity.describe_value(*number),
+            (_, Value::List(items)) if items.is_empty() => "empty".to_owned(),
             (_, Value::List(items)) if items.len() > 4 => format!("a list of {}", items.len()),
             (Wanted::Text(_), Value::Text(text)) => format!("\"{text}\""),
             _ => self.field.format(value),

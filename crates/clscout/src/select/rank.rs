@@ -59,7 +59,7 @@ fn prefer_better_drivers(devices: &mut [Device]) {
         if tiers[&ours.0] == 0 || device.identity().on_host {
             continue;
         }
-        let better = (device.identities().same_hardware(ours))
+        let better = (device.identities().same_hardware(ours).into_iter())
             .filter_map(|theirs| Some((*tiers.get(&theirs.0)?, *places.get(&theirs)?, theirs)))
             .filter(|(tier, other, _)| *tier < tiers[&ours.0] && *other > place)
             .min();
@@ -78,9 +78,11 @@ fn driver_tier(device: &Device) -> usize {
 /// What puts `winner` ahead of `other`, as a clause such as "a discrete GPU ranks above a CPU".
 pub(super) fn difference(winner: &Device, other: &Device) -> String {
     let (ours, theirs) = (Standing::of(winner), Standing::of(other));
-    let same_card =
-        winner.identities().same_hardware(winner.positions()).any(|p| p == other.positions());
-    if same_card && !winner.identity().on_host && driver_tier(winner) < driver_tier(other) {
+    let same_card = || {
+        !winner.identity().on_host
+            && winner.identities().same_hardware(winner.positions()).contains(&other.positions())
+    };
+    if driver_tier(winner) < driver_tier(other) && same_card() {
         format!("{} is the same card under a better driver", winner.index())
     } else if ours.class < theirs.class {
         format!("{} ranks above {}", with_article(ours.class), with_article(theirs.class))

@@ -94,23 +94,25 @@ impl Selection {
         })
     }
 
-    /// Keeps each card, and the host's CPU, once: under its best driver.
+    /// Keeps each card, and the host's CPU, under its best driver only.
+    ///
+    /// What one driver lists as several devices stays several, as in
+    /// [`same_hardware_as`](Device::same_hardware_as).
     #[must_use]
     pub fn distinct(self) -> Self {
         let mut kept_as = HashMap::new();
         let mut host = None;
         self.drop_where(|device| {
-            // All that runs on the host is one processor, also where one driver lists it twice.
-            let kept = match device.identity().on_host {
-                true => {
-                    Some(*host.get_or_insert(device.index())).filter(|host| *host != device.index())
-                }
-                false => kept_as.get(&device.positions()).copied(),
+            let (index, positions) = (device.index(), device.positions());
+            let kept = if device.identity().on_host {
+                Some(*host.get_or_insert(index)).filter(|host| host.platform() != index.platform())
+            } else if let Some(kept) = kept_as.get(&positions) {
+                Some(*kept)
+            } else {
+                let others = device.identities().same_hardware(positions);
+                kept_as.extend(others.into_iter().map(|other| (other, index)));
+                None
             };
-            if kept.is_none() {
-                let others = device.identities().same_hardware(device.positions());
-                kept_as.extend(others.map(|other| (other, device.index())));
-            }
             let text = format!("is the same hardware as {}", kept?);
             Some(Reason::new(ReasonKind::SameHardware, text))
         })
@@ -132,6 +134,9 @@ impl Selection {
         let reason = match self.devices.as_slice() {
             _ if self.explanation.is_some() => return self.explanation.clone(),
             [] => return None,
+            [_] if self.dropped.values().any(|it| it.kind() == ReasonKind::SameHardware) => {
+                "it is the only hardware that fits, under its best driver".to_owned()
+            }
             [_] => "it is the only device that fits".to_owned(),
             [best, next, ..] => {
                 format!("it wins over {}: {}", next.index(), self.difference(best, next))

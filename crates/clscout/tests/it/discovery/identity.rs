@@ -132,3 +132,63 @@ fn a_uuid_alone_proves_nothing() {
         assert_eq!(same(&found), [""; 3]);
     });
 }
+
+#[test]
+fn namesakes_that_differ_keep_their_ids_in_any_order() {
+    let cards = || {
+        let card = || Device::gpu("gfx900");
+        [card().units(56), card().units(64), card().units(56).memory(4 << 30)]
+    };
+    let drivers = [
+        driver("a", Platform::new("Forward"), cards()),
+        driver("b", Platform::new("Backward"), cards().into_iter().rev()),
+    ];
+    under(drivers, |found| {
+        let expected = [
+            ["forward-gfx900.2", "forward-gfx900", "forward-gfx900.3"],
+            ["backward-gfx900.3", "backward-gfx900", "backward-gfx900.2"],
+        ];
+        assert_eq!(ids(&found), expected.concat());
+    });
+}
+
+#[test]
+fn two_versions_of_a_driver_keep_their_ids_in_any_order() {
+    let version = |file, name, version: &str| {
+        driver(file, Platform::new(name), [Device::cpu("X").set(id::DRIVER_VERSION, version)])
+    };
+    let drivers = [
+        version("a", "Forward", "3.1"),
+        version("b", "Forward", "7.1"),
+        version("c", "Backward", "7.1"),
+        version("d", "Backward", "3.1"),
+    ];
+    under(drivers, |found| {
+        assert_eq!(ids(&found), ["forward-x", "forward-x.2", "backward-x.2", "backward-x"]);
+    });
+}
+
+#[test]
+fn a_uuid_chooses_among_cards_whose_addresses_fit() {
+    let drivers = [
+        driver("a", Platform::amd(), [1, 2].map(|at| Device::amd(2).uuid([at; 16]))),
+        driver(
+            "b",
+            Platform::new("rusticl"),
+            [2, 1].map(|at| Device::gpu("RX").pci(at.into(), 2, 0, 0).uuid([at; 16])),
+        ),
+    ];
+    under(drivers, |found| assert_eq!(same(&found), ["1:1", "1:0", "0:1", "0:0"]));
+}
+
+#[test]
+fn hundreds_of_cpus_do_not_all_list_each_other() {
+    let drivers = [
+        driver("a", Platform::new("One"), [Device::cpu("X")]),
+        driver("b", Platform::new("Many"), (0..300).map(|_| Device::cpu("X"))),
+    ];
+    under(drivers, |found| {
+        assert_eq!(found.select("0:0").unwrap().same_hardware_as().len(), 256);
+        assert_eq!(same(&found)[300], "0:0");
+    });
+}

@@ -87,3 +87,29 @@ fn a_closure_filters_and_the_best_that_is_left_wins() {
         assert!(found.select_where(|_| false).unwrap_err().to_string().contains("filter"));
     });
 }
+
+#[test]
+fn the_cpus_that_one_driver_lists_stay_apart() {
+    let drivers = [
+        Driver::with_devices("pocl", [Device::cpu("basic").units(1), Device::cpu("pthread")]),
+        Driver::with_devices("rusticl", [Device::cpu("llvmpipe")]),
+    ];
+    under(drivers, |found| {
+        assert_eq!(indices(&found.select_all("any").unwrap()), "0:1 0:0");
+        let one = "0:1,1:0".parse::<Selector>().unwrap().rank(&found).distinct();
+        assert!(one.explanation().unwrap().contains("the only hardware that fits"));
+    });
+}
+
+#[test]
+fn an_apu_is_integrated_whatever_mesa_says_of_its_memory() {
+    let mesa = |name| Device::gpu(name).vendor("AMD", 0x1002).set(id::HOST_UNIFIED_MEMORY, false);
+    let devices = [
+        mesa("AMD RAVEN (DRM 3.35.0, 5.4.10-arch1-1, LLVM 9.0.1)"),
+        mesa("AMD Radeon Graphics (radeonsi, gfx1151, LLVM 19.1.7)").units(40),
+        mesa("AMD Radeon RX 6400 (radeonsi, navi24, LLVM 19.1.7)").units(12),
+    ];
+    under([Driver::with_devices("rusticl", devices)], |found| {
+        assert_eq!(indices(&found.select_all("any").unwrap()), "0:2 0:1 0:0");
+    });
+}
