@@ -3,7 +3,7 @@
 //! Ids alone would not do: a report or a redacted snapshot knows less and so has other ids, and
 //! twins are numbered in their order. So each round pairs what is left by a weaker sign.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use super::compare::Comparer;
@@ -13,7 +13,7 @@ use crate::machine::{Device, PciAddress, Platform, Uuid};
 /// Positions on the first and on the second machine, in the order of the first.
 pub(super) type Pairs = Vec<(usize, usize)>;
 
-/// Comparing each twin with each is quadratic, so past this many pairs they are only sorted.
+/// Comparing each twin with each is quadratic, so past this many pairs a few traits decide.
 const MAX_COMPARED: usize = 1024;
 
 pub(super) fn devices(sides: &[Vec<Device>; 2], comparer: Comparer) -> Pairs {
@@ -64,18 +64,32 @@ pub(super) fn platforms(
 }
 
 /// The pairs that a group could form, most alike first.
-fn candidates(sides: &[Vec<Device>; 2], mut group: [Vec<usize>; 2], comparer: Comparer) -> Pairs {
+fn candidates(sides: &[Vec<Device>; 2], group: [Vec<usize>; 2], comparer: Comparer) -> Pairs {
     if group[0].len() * group[1].len() > MAX_COMPARED {
-        for (side, members) in sides.iter().zip(&mut group) {
-            let traits = |device: &Device| (device.name(), device.memory(), device.compute_units());
-            members.sort_by_cached_key(|at| traits(&side[*at]));
-        }
-        let [ours, theirs] = group;
-        return ours.into_iter().zip(theirs).collect();
+        return by_traits(sides, group);
     }
     let mut pairs: Pairs =
         group[0].iter().flat_map(|a| group[1].iter().map(|b| (*a, *b))).collect();
     pairs.sort_by_cached_key(|&(a, b)| comparer.devices(&sides[0][a], &sides[1][b]).len());
+    pairs
+}
+
+/// Pairs those of the same name and size, and then the rest in order.
+fn by_traits(sides: &[Vec<Device>; 2], [ours, theirs]: [Vec<usize>; 2]) -> Pairs {
+    let traits = |device: &Device| (device.name(), device.memory(), device.compute_units());
+    let mut waiting: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+    for b in theirs {
+        waiting.entry(traits(&sides[1][b])).or_default().push_back(b);
+    }
+    let (mut pairs, mut rest) = (Pairs::new(), Vec::new());
+    for a in ours {
+        match waiting.get_mut(&traits(&sides[0][a])).and_then(VecDeque::pop_front) {
+            Some(b) => pairs.push((a, b)),
+            None => rest.push(a),
+        }
+    }
+    rest.sort_by_cached_key(|a| traits(&sides[0][*a]));
+    pairs.extend(rest.into_iter().zip(waiting.into_values().flatten()));
     pairs
 }
 

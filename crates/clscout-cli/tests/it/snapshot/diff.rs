@@ -175,3 +175,13 @@ fn a_report_differs_where_it_knows_better() {
     let document = clscout(&after, &["diff", "--json", &report]).exits(1).json();
     assert_eq!(outline(&document), ["0:0 0:0 CL_DEVICE_MAX_COMPUTE_UNITS"]);
 }
+
+#[test]
+fn one_lost_among_many_namesakes_changes_no_other() {
+    let cards = |first| Machine::with_devices((first..=40).map(|n| Device::gpu("Card").units(n)));
+    let (before, after) = (cards(1), cards(2));
+    let files = [save(&before, &[]), save(&after, &[])];
+    let diff = offline(&["diff", "--json", &files[0], &files[1]]).exits(1).json();
+    assert_eq!(diff["devices"]["lost"][0]["compute_units"], 1);
+    assert_eq!(diff["devices"]["changed"], json!([]));
+}

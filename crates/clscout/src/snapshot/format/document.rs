@@ -137,7 +137,7 @@ pub(super) struct DeviceEntry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image_formats: Option<Vec<FormatEntry>>,
     /// Why the work-group multiple or the image formats are missing.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "deep_errors")]
     pub deep_errors: Vec<String>,
 }
 
@@ -181,6 +181,14 @@ fn devices<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<DeviceEntry
         *count += 1;
         let within = *count <= MAX_DEVICES && next.index.device() < MAX_DEVICES;
         within.then_some(()).ok_or(TOO_MANY_DEVICES)
+    };
+    deserializer.deserialize_seq(Limited(Box::new(admit)))
+}
+
+/// A device has one for each fact that is missing.
+fn deep_errors<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let admit = |before: &[String], _: &String| {
+        (before.len() < 64).then_some(()).ok_or("past the limit of 64 `deep_errors` on a device")
     };
     deserializer.deserialize_seq(Limited(Box::new(admit)))
 }

@@ -109,7 +109,7 @@ fn record(document: Document, source: &str) -> Result<Record, String> {
         }
     }
     let mut entries = document.devices;
-    entries.sort_by_key(|entry| entry.index);
+    entries.sort_unstable_by_key(|entry| entry.index);
     let mut ids = HashSet::new();
     for mut entry in entries {
         let index = entry.index;

@@ -103,6 +103,8 @@ fn limits_are_kept() {
     assert_refused(list("devices", devices(4097).collect()), "limit of 4,096 devices");
     assert_eq!(read(list("platforms", platforms(256).collect())).unwrap().platforms().len(), 256);
     assert_refused(list("platforms", platforms(257).collect()), "limit of 256 platforms");
+    let errors = edited(|file| file["devices"][0]["deep_errors"] = vec![""; 65].into());
+    assert_refused(errors, "limit of 64 `deep_errors`");
 
     let card = device(&with_property("CL_DEVICE_VENDOR", "x".repeat(16 << 20).into()));
     assert!(matches!(card.query("CL_DEVICE_VENDOR"), Err(Error::TooLarge { .. })));
