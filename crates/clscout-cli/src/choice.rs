@@ -1,6 +1,6 @@
 //! The `-d` option.
 
-use clscout::Selector;
+use clscout::{Device, Platform, Selector};
 
 use crate::outcome::Outcome;
 
@@ -16,4 +16,10 @@ impl Choice {
     pub fn selector(&self) -> Outcome<Selector> {
         Ok(self.device.as_deref().map_or_else(|| Ok(Selector::any()), str::parse)?)
     }
+}
+
+/// One platform's part of some devices that are in the order of their indices.
+pub fn on_platform<'a>(chosen: &'a [Device], platform: &Platform) -> &'a [Device] {
+    let before = |index| chosen.partition_point(|device| device.index().platform() < index);
+    &chosen[before(platform.index())..before(platform.index() + 1)]
 }

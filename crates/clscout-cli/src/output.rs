@@ -7,7 +7,8 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use clscout::text::{escape, escape_lines};
 use clscout::{Problem, Severity};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::outcome::{Failure, Outcome};
 
@@ -27,6 +28,20 @@ pub struct Format {
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
+}
+
+/// A list for [`Output::json_lists`]. It holds each item as text, which keeps no machine alive and
+/// takes a fraction of the memory of a tree of values.
+#[derive(Default, Serialize)]
+pub struct JsonList(Vec<Box<RawValue>>);
+
+impl JsonList {
+    pub fn push(&mut self, item: impl Serialize) -> Outcome<()> {
+        // An item is two levels deep, and is written as it is.
+        let text = serde_json::to_string_pretty(&item)?.replace('\n', "\n    ");
+        self.0.push(RawValue::from_string(text)?);
+        Ok(())
+    }
 }
 
 /// Buffered standard output. `write!` and `writeln!` on it give an [`Outcome`].
@@ -75,6 +90,16 @@ impl Output {
 
     pub fn json(&mut self, document: &impl Serialize) -> Outcome<()> {
         serde_json::to_writer_pretty(&mut self.stdout, document)
+            .map_err(|error| Failure::of_output(&error.into()))?;
+        writeln!(self)
+    }
+
+    /// Writes a document of these lists under their keys, and then `problems`.
+    pub fn json_lists(&mut self, lists: &[(&str, &JsonList)], problems: &[Problem]) -> Outcome<()> {
+        let mut last = JsonList::default();
+        problems.iter().try_for_each(|problem| last.push(problem))?;
+        (serde_json::Serializer::pretty(&mut self.stdout))
+            .collect_map(lists.iter().copied().chain([("problems", &last)]))
             .map_err(|error| Failure::of_output(&error.into()))?;
         writeln!(self)
     }

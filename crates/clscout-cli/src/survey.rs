@@ -1,7 +1,7 @@
 //! Goes through a command's machines, and reports what was wrong or missing.
 
 use clscout::text::escape;
-use clscout::{Device, Discovery, Problem, ProblemKind, Selector, Severity};
+use clscout::{Device, Discovery, Problem, ProblemKind, Selection, Selector, Severity};
 
 use crate::choice::Choice;
 use crate::diagnosis;
@@ -13,6 +13,8 @@ use crate::source::Source;
 /// The problems met on the way, and whether any device was chosen.
 pub struct Survey {
     pub problems: Vec<Problem>,
+    /// How the one machine was ranked, where the selector alone would not tell.
+    pub selection: Option<Selection>,
     selector: Selector,
     fleet: bool,
     /// The machine, unless it is one of a fleet.
@@ -52,6 +54,7 @@ impl Survey {
         let (any_device, any_chosen, any_readable) = (false, false, false);
         Self {
             problems: Vec::new(),
+            selection: None,
             selector,
             fleet,
             machine: None,
@@ -94,8 +97,9 @@ impl Survey {
                     Severity::Error,
                     format_args!("no device matches `{}`", self.selector),
                 );
-                let rejected = self.machine.iter().flat_map(|m| self.selector.rank(m).rejected());
-                rejected.for_each(output::remark);
+                let ranked = || self.machine.as_ref().map(|machine| self.selector.rank(machine));
+                let selection = self.selection.or_else(ranked);
+                selection.iter().flat_map(Selection::rejected).for_each(output::remark);
             }
             Some(machine) => match machine.source() {
                 Some(source) => {
@@ -113,10 +117,11 @@ impl Survey {
 
 /// The problem, with its message made to name the file that it is from.
 fn naming(source: &str, problem: &Problem) -> Problem {
-    if problem.message().contains(source) {
+    let prefix = format!("{source}: ");
+    if problem.message().starts_with(&prefix) {
         return problem.clone();
     }
-    let message = format!("{source}: {}", problem.message());
+    let message = prefix + problem.message();
     let named = Problem::new(problem.kind().clone(), problem.severity(), message);
     let named = problem.driver().into_iter().fold(named, Problem::with_driver);
     problem.fix().into_iter().fold(named, Problem::with_fix)

@@ -2,11 +2,11 @@
 
 use clscout::text::escape;
 use clscout::{Device, Field};
-use serde_json::{Map, json, to_value};
+use serde_json::{Map, to_value};
 
 use crate::choice::Choice;
 use crate::outcome::Outcome;
-use crate::output::{Format, Output};
+use crate::output::{Format, JsonList, Output};
 use crate::source::Source;
 use crate::survey::Survey;
 
@@ -40,7 +40,7 @@ impl Args {
         }
         let fields: Vec<Field> =
             self.names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
-        let mut objects = Vec::new();
+        let mut objects = JsonList::default();
         let survey = Survey::run(&self.source, &self.choice, |_, chosen| {
             for device in chosen {
                 if self.format.json {
@@ -48,7 +48,7 @@ impl Args {
                     for (name, field) in self.names.iter().zip(&fields) {
                         object.insert(name.clone(), to_value(field.read(&device).ok())?);
                     }
-                    objects.push(object);
+                    objects.push(object)?;
                 } else {
                     let cells: Vec<_> = fields.iter().map(|field| cell(*field, &device)).collect();
                     writeln!(out, "{}", cells.join("\t"))?;
@@ -57,7 +57,7 @@ impl Args {
             Ok(())
         })?;
         if self.format.json {
-            out.json(&json!({"devices": objects, "problems": survey.problems}))?;
+            out.json_lists(&[("devices", &objects)], &survey.problems)?;
         }
         survey.finish(out)
     }

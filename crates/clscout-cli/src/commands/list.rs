@@ -2,11 +2,10 @@
 
 use clscout::text::escape;
 use clscout::{Device, Discovery, Platform, Unit};
-use serde_json::{json, to_value};
 
-use crate::choice::Choice;
+use crate::choice::{Choice, on_platform};
 use crate::outcome::Outcome;
-use crate::output::{Format, Output};
+use crate::output::{Format, JsonList, Output};
 use crate::source::Source;
 use crate::survey::Survey;
 use crate::table::{Column, Table, cut};
@@ -29,22 +28,15 @@ impl Args {
     }
 
     fn json(&self, out: &mut Output) -> Outcome<Survey> {
-        let (mut platforms, mut devices) = (Vec::new(), Vec::new());
+        let (mut platforms, mut devices) = (JsonList::default(), JsonList::default());
         let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
             // Of a fleet, the machines that `-d` leaves out are left out whole.
             if !chosen.is_empty() || self.choice.device.is_none() || !self.source.is_fleet() {
-                for platform in machine.platforms() {
-                    platforms.push(to_value(platform)?);
-                }
+                machine.platforms().try_for_each(|platform| platforms.push(platform))?;
             }
-            for device in chosen {
-                devices.push(to_value(device)?);
-            }
-            Ok(())
+            chosen.iter().try_for_each(|device| devices.push(device))
         })?;
-        let mut document = json!({"platforms": [], "devices": [], "problems": survey.problems});
-        (document["platforms"], document["devices"]) = (platforms.into(), devices.into());
-        out.json(&document)?;
+        out.json_lists(&[("platforms", &platforms), ("devices", &devices)], &survey.problems)?;
         Ok(survey)
     }
 
@@ -82,7 +74,7 @@ impl Args {
     /// A line for each platform, with what its devices have in common.
     fn legend(&self, machine: &Discovery, chosen: &[Device]) -> Vec<String> {
         let line = |platform: Platform| {
-            let ours = chosen.iter().filter(|device| device.index().platform() == platform.index());
+            let ours = on_platform(chosen, &platform).iter();
             let mut versions: Vec<_> = ours.map(Device::driver_version).collect();
             versions.sort();
             versions.dedup();

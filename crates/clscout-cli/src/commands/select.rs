@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use clscout::bench::{Figure, Report};
 use clscout::text::escape;
 use clscout::{Device, Discovery, Selection, Selector, Severity};
-use serde_json::{Value, json, to_value};
+use serde_json::{Value, to_value};
 
 use super::bench;
 use crate::choice::Choice;
 use crate::outcome::Outcome;
-use crate::output::{self, Format, Output};
+use crate::output::{self, Format, JsonList, Output};
 use crate::source::Source;
 use crate::survey::Survey;
 
@@ -60,7 +60,7 @@ impl Args {
         let allowed = self.choice.selector()?;
         let fleet = self.source.is_fleet();
         let mut survey = Survey::new(selector.clone(), fleet);
-        let (mut selected, mut rejected) = (Vec::new(), Vec::new());
+        let (mut selected, mut rejected) = (JsonList::default(), JsonList::default());
         for machine in self.source.machines()? {
             let (selection, reports) =
                 self.measured(match self.words.is_empty() || self.choice.device.is_none() {
@@ -73,7 +73,7 @@ impl Args {
             let source = machine.source().filter(|_| fleet).map(escape);
             for device in selection.devices() {
                 match &source {
-                    _ if self.format.json => selected.push(with_figures(device, &reports)?),
+                    _ if self.format.json => selected.push(with_figures(device, &reports)?)?,
                     Some(source) => writeln!(out, "{source}\t{}", device.index())?,
                     None => writeln!(out, "{}", device.index())?,
                 }
@@ -82,7 +82,7 @@ impl Args {
                 for rejection in selection.rejected() {
                     let mut entry = with_figures(rejection.device(), &reports)?;
                     entry["reasons"] = to_value(&rejection)?["reasons"].take();
-                    rejected.push(entry);
+                    rejected.push(entry)?;
                 }
             }
             // Where one machine has no match, the survey gives the reasons.
@@ -91,11 +91,10 @@ impl Args {
                 source.iter().for_each(|source| output::remark(format_args!("{source}:")));
                 explain(&selection);
             }
+            survey.selection = (!fleet).then_some(selection);
         }
         if self.format.json {
-            out.json(
-                &json!({"selected": selected, "rejected": rejected, "problems": survey.problems}),
-            )?;
+            out.json_lists(&[("selected", &selected), ("rejected", &rejected)], &survey.problems)?;
         }
         survey.finish(out)
     }

@@ -7,7 +7,7 @@ use clscout::text::escape;
 use clscout::{Device, Discovery, Severity};
 
 use super::snapshot::{Taken, take};
-use crate::choice::Choice;
+use crate::choice::{Choice, on_platform};
 use crate::host::Host;
 use crate::outcome::Outcome;
 use crate::output::{self, Format, Output};
@@ -58,11 +58,11 @@ impl Args {
             page.title(&format!("Source {}", escape(source)))?;
         }
         for platform in machine.platforms() {
-            let is_ours = |device: &&Device| device.index().platform() == platform.index();
-            if whole || chosen.iter().any(|device| is_ours(&device)) {
+            let ours = on_platform(chosen, &platform);
+            if whole || !ours.is_empty() {
                 page.platform(&platform)?;
             }
-            for device in chosen.iter().filter(is_ours) {
+            for device in ours {
                 page.device(device)?;
                 if self.deep {
                     deep::print(page, device.deep())?;

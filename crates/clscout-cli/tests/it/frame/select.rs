@@ -76,3 +76,25 @@ help: did you mean `memory`?
         );
     }
 }
+
+#[test]
+fn a_device_that_only_the_filter_keeps_out_has_a_reason_too() {
+    clscout(&workstation(), &["select", "cpu", "-d", "gpu"])
+        .exits(1)
+        .says("2:1 Ryzen\n    does not pass the filter");
+}
+
+#[test]
+fn an_empty_list_is_called_empty() {
+    clscout(&workstation(), &["select", "same_hardware_as = 9:9"])
+        .exits(1)
+        .says("same_hardware_as is empty, needs");
+}
+
+#[test]
+fn json_is_indented_throughout() {
+    for command in [&["list"][..], &["get", "name", "extensions"], &["select", "gpu"]] {
+        let ran = clscout(&workstation(), &[command, &["--json"]].concat()).exits(0);
+        assert_eq!(ran.stdout, format!("{:#}\n", ran.json()));
+    }
+}

@@ -7,6 +7,7 @@ use std::process::Command;
 use clscout_testkit::{Device, Machine};
 
 use super::{offline, path, save};
+use crate::binary::{Ran, command};
 
 /// A machine whose folder `nodes` has small nodes 1 and 10 and big nodes 2 and `rack/3`.
 fn fleet() -> (Machine, String) {
@@ -74,4 +75,13 @@ fn a_fleet_with_nothing_to_read_is_bad_input() {
     offline(&["list", "--from", "no-such", "--from", "nor-this"]).exits(2).says("nor-this");
     offline(&["list", "--from", "-", "--from", "-"]).exits(2).says("only once");
     offline(&["snapshot", "--from", &nodes]).exits(2).says("is a folder");
+}
+
+#[test]
+fn a_problem_names_its_file_however_short_the_name() {
+    let (machine, nodes) = fleet();
+    let edited = fs::read_to_string(format!("{nodes}/n1")).unwrap().replacen("Card", "Other", 1);
+    fs::write(format!("{nodes}/e"), edited).unwrap();
+    let mut list = command(&machine, &["list", "--from", "e", "--from", "n2"]);
+    Ran::of(list.current_dir(&nodes)).exits(0).says("warning: e: device 0:0");
 }
