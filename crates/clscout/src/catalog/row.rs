@@ -144,11 +144,6 @@ impl Property {
         encode::encode(self.kind, value, layout)
     }
 
-    /// The value of one of this query's flags or constants, by its full or short name.
-    pub(crate) fn constant(&self, name: &str) -> Option<i64> {
-        self.kind.constants()?.value(name)
-    }
-
     /// What [`decode`](Self::decode) would give for a value in any form that `encode` takes.
     pub(crate) fn normalize(&self, value: &Value) -> Option<Value> {
         let widest = Layout { pointer_bytes: 8, big_endian: false };

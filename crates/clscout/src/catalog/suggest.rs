@@ -12,7 +12,9 @@ pub(crate) fn nearest(word: &str, candidates: impl Iterator<Item = String>) -> V
     let mut scored: Vec<(f64, String)> = candidates
         .filter_map(|candidate| Some((likeness(&word, &comparable(&candidate))?, candidate)))
         .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    scored.sort_by(|a, b| {
+        b.0.total_cmp(&a.0).then_with(|| (a.1.len(), &a.1).cmp(&(b.1.len(), &b.1)))
+    });
     scored.dedup_by(|a, b| a.1 == b.1);
     // A clear winner is more help alone than among also-rans.
     let floor = scored.first().map_or(0.0, |(best, _)| best - 0.15);

@@ -160,7 +160,14 @@ fn serialized_forms_are_encoded_too() {
     assert_eq!(shown(property::LUID.property(), text("00ff")), None);
 
     let dot_product = property::INTEGER_DOT_PRODUCT_CAPABILITIES.property();
-    assert_eq!(dot_product.constant("CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR"), Some(2));
+    assert_eq!(
+        dot_product
+            .kind()
+            .constants()
+            .unwrap()
+            .value("CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR"),
+        Some(2)
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Device;
-use crate::catalog::{Object, Property, Unit, nearest};
+use crate::catalog::{Kind, Object, Property, Unit, nearest};
 use crate::error::{Error, Result};
 use crate::value::Value;
 
@@ -115,7 +115,13 @@ impl Field {
     pub fn read(self, device: &Device) -> Result<Value> {
         match self.0 {
             Source::Key(key) => (key.read)(device).ok_or(Error::NoValue { key: key.name }),
-            Source::Property(property) => device.value(property),
+            Source::Property(property) => match (property.kind(), device.value(property)?) {
+                // A null handle decodes as an empty list, which a snapshot can store.
+                (Kind::Platform | Kind::Device, Value::List(_)) => {
+                    Err(Error::NoValue { key: property.name() })
+                }
+                (_, value) => Ok(value),
+            },
         }
     }
 

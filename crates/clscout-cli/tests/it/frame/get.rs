@@ -41,3 +41,15 @@ fn an_unknown_name_is_status_2_with_the_nearest_and_loads_no_driver() {
         .says("`max_compute_units`");
     assert_eq!((ran.stdout.as_str(), machine.loads("amd")), ("", 0));
 }
+
+#[test]
+fn a_null_handle_is_null() {
+    let arguments = ["get", "-d", "0:0", "--json", "parent_device", "CL_DEVICE_PLATFORM"];
+    let document = clscout(&workstation(), &arguments).exits(0).json();
+    assert_eq!(document["devices"], json!([{"parent_device": null, "CL_DEVICE_PLATFORM": "0"}]));
+}
+
+#[test]
+fn of_two_names_for_one_thing_the_shorter_is_suggested_first() {
+    clscout(&workstation(), &["get", "nme"]).exits(2).says("did you mean `name`");
+}
