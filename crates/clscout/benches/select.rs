@@ -13,19 +13,22 @@ const SELECTOR: &str = "gpu and fp64 and memory >= 4GB and opencl >= 1.2 else cp
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/nvidia.json");
     let mut machine: Value = serde_json::from_slice(&std::fs::read(sample)?)?;
-    let devices = &mut machine["platforms"][1]["devices"];
-    let copy = |index: usize| {
-        let mut device = devices[0].clone();
-        device["index"] = format!("1:{index}").into();
+    let gpu = machine["devices"][1].clone();
+    let indices = (0..DEVICES).map(|index| format!("1:{index}"));
+    let copy = |index: String| {
+        let mut device = gpu.clone();
+        device["index"] = index.into();
         device
     };
-    *devices = (0..DEVICES).map(copy).collect();
+    machine["devices"] = indices.clone().map(copy).collect();
+    machine["platforms"][0]["devices"] = Value::Array(Vec::new());
+    machine["platforms"][1]["devices"] = indices.collect();
     let text = machine.to_string();
 
     let (mut first, mut again) = (Vec::new(), Vec::new());
     for _ in 0..21 {
         let found = snapshot::read_from(text.as_bytes(), "rig")?;
-        assert!(found.devices().count() >= DEVICES);
+        assert_eq!(found.devices().count(), DEVICES);
         first.push(time(&found)?);
         again.push(time(&found)?);
     }
