@@ -15,6 +15,8 @@ use crate::source::Source;
 /// The version of clinfo whose output this is. Scripts look for it in what `-v` prints.
 const VERSION: &str = concat!("version 3.0.23.01.25 (clscout ", env!("CARGO_PKG_VERSION"), ")");
 
+const FROM_HELP: &str = "Read a snapshot, a clinfo report or - instead of this machine";
+
 /// Speak clinfo's flags and formats
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -28,6 +30,7 @@ pub struct Args {
 #[command(name = "clinfo", bin_name = "clscout clinfo", version = VERSION, max_term_width = 100)]
 #[command(no_binary_name = true, args_override_self = true)]
 #[command(disable_help_flag = true, disable_version_flag = true)]
+#[command(mut_arg("from", |from| from.help(FROM_HELP)))]
 struct Flags {
     /// List only the names of platforms and devices
     #[arg(short, long)]

@@ -18,6 +18,8 @@ const OWN_FAILURE: u8 = 125;
 const CANNOT_START: u8 = 126;
 const NOT_FOUND: u8 = 127;
 
+const FROM_HELP: &str = "Show the machine of a snapshot, a clinfo report or - instead of this one";
+
 const AFTER_HELP: &str = "\
 Examples:
   clscout run -d 'gpu and memory >= 8GB' -- python3 train.py
@@ -33,6 +35,7 @@ be started; 127 if it is not found.";
 /// Linux only.
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_arg("from", |from| from.help(FROM_HELP)))]
 #[command(override_usage = "clscout run [OPTIONS] [--] PROGRAM [ARGUMENT]...")]
 pub struct Args {
     #[command(flatten)]

@@ -16,5 +16,5 @@ mod write;
 
 pub(crate) use jobs::{ClinfoJob, LoaderAnswers, LoaderJob};
 #[cfg(feature = "snapshot")]
-pub(crate) use read::{ReportError, agrees, read};
+pub(crate) use read::{agrees, read};
 pub use write::{Coverage, Format, Printout, Report};

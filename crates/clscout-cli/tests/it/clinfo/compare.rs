@@ -25,7 +25,7 @@ fn matches_clinfo(machine: &Machine, excused: &[&str]) {
     for flags in ["-l", "--raw -l", "-l -d 0:0", "--prop device-name", "-l --prop name"] {
         assert_eq!(ours(machine, flags).exits(0).stdout, theirs(machine, flags), "{flags}");
     }
-    let is_compared = |line: &&str| !line.is_empty() && !excused.iter().any(|it| line.contains(it));
+    let is_compared = |line: &&str| !excused.iter().any(|it| line.contains(it));
     let everything = theirs(machine, "--raw -A");
     let known: HashSet<_> = everything.lines().filter_map(raw_name).collect();
     for flags in ["--raw", "--raw -a -d 0:0"] {
@@ -72,6 +72,19 @@ fn pocl_with_two_devices() {
             .build(),
         &[],
     );
+}
+
+/// With nothing set aside, so the blank lines between platforms count too.
+#[test]
+fn several_real_drivers_together() {
+    let drivers = [Real::pocl_with_two_devices(), Real::rusticl(), Real::clover()];
+    for count in 2..=drivers.len() {
+        let builder = Machine::builder().drivers(drivers[..count].iter().cloned());
+        let machine = builder.env("POCL_MEMORY_LIMIT", "1").build();
+        for flags in ["--raw", ""] {
+            assert_eq!(ours(&machine, flags).exits(0).stdout, theirs(&machine, flags), "{flags}");
+        }
+    }
 }
 
 #[test]

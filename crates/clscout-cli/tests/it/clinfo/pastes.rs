@@ -88,6 +88,63 @@ fn lists_give_names_and_indices() {
 }
 
 #[test]
+fn the_broken_json_list_gives_its_devices() {
+    let read = listed(&theirs(&rig(), "--json -l"));
+    assert_eq!(column(&read["devices"], "index"), json!(["0:0", "0:1", "1:0"]));
+    let names = json!(["gfx1030", "gfx1030", "NVIDIA GeForce RTX 4090"]);
+    assert_eq!(column(&read["devices"], "name"), names);
+    assert!(message(&read).contains("platform 2 lacks its name"));
+}
+
+#[test]
+fn a_list_is_read_from_a_log() {
+    let list = theirs(&rig(), "-l");
+    let log: String = list.lines().map(|line| format!("2025-01-02T03:04:05Z {line}\n")).collect();
+    assert_eq!(with_report(&log, &["snapshot"]).json(), with_report(&list, &["snapshot"]).json());
+}
+
+#[test]
+fn a_list_without_its_first_line_says_so() {
+    let list = theirs(&rig(), "-l");
+    let (_, rest) = list.split_once('\n').unwrap();
+    assert!(message(&listed(rest)).contains("platform 0 lacks its name"));
+}
+
+#[test]
+fn lines_that_a_terminal_broke_are_joined() {
+    let machine = Machine::builder().driver(Real::pocl()).build();
+    for flags in ["", "--raw", "--json"] {
+        let text = theirs(&machine, flags);
+        let clean = with_report(&text, &["snapshot"]).json();
+        for width in [80, 120] {
+            let rows = text.lines().flat_map(|line| line.as_bytes().chunks(width));
+            let broken = String::from_utf8(rows.collect::<Vec<_>>().join(&b'\n')).unwrap() + "\n";
+            assert_eq!(with_report(&broken, &["snapshot"]).json(), clean, "{flags} at {width}");
+        }
+    }
+}
+
+#[test]
+fn a_report_that_mail_wrapped_says_so() {
+    let text = AMD.replace('|', "\t").replace(" Processing", "\nProcessing");
+    let read = listed(&text.replace(" cl_amd_device", "\ncl_amd_device"));
+    assert!(message(&read).contains("may lack their end, as at line 5"));
+}
+
+#[test]
+fn extensions_that_mail_wrapped_in_json_are_kept() {
+    let text = theirs(&rig(), "--json");
+    let wrapped = with_report(&text.replace(" cl_khr_", "\ncl_khr_"), &["snapshot"]).json();
+    assert_eq!(wrapped, with_report(&text, &["snapshot"]).json());
+}
+
+#[test]
+fn the_mere_start_of_an_extension_is_no_extension() {
+    let text = AMD.replace('|', "\t").replace("cl_amd_device_attribute_query", "cl_amd");
+    assert!(message(&listed(&text)).contains("inside CL_DEVICE_EXTENSIONS"));
+}
+
+#[test]
 fn one_device_is_read_as_part_of_a_machine() {
     let machine = rig();
     for (flags, index) in [("-d 0:1", "0:0"), ("--raw -d 0:1", "0:1"), ("--json -d 0:1", "0:0")] {

@@ -29,6 +29,14 @@ fn options_after_the_program_are_its_own_even_with_no_dashes_before_it() {
 }
 
 #[test]
+fn the_help_offers_no_folder_since_a_program_sees_one_machine() {
+    for command in ["run", "clinfo"] {
+        let help = stdout(Machine::empty().command(CLSCOUT).args([command, "--help"]));
+        assert!(help.contains("--from <PATH>") && !help.contains("folder"), "{help}");
+    }
+}
+
+#[test]
 fn the_streams_are_the_programs_alone() {
     let noisy = Driver::with_devices("noisy", [gpu("a", 4)])
         .fault(Stage::Load, Fault::Stdout("chatter\n".into()))

@@ -22,8 +22,9 @@ pub(super) fn believes(run: &mut Run, entry: &Entry, dialect: Dialect, names_onl
         let listed = run.descriptions.iter().chain(devices).filter_map(extensions).flatten();
         let rests = catalog.map(|it| it.as_bytes()).chain(listed);
         let rests = rests.filter_map(|known| known.strip_prefix(name.as_bytes()));
-        // Whole names are often the start of others, but only up to an underscore.
-        rests.filter(|rest| !rest.starts_with(b"_")).map(<[u8]>::is_empty).max()
+        // Whole names are often the start of others, but only up to an underscore past the vendor.
+        let may_be_whole = name.matches('_').count() >= 2;
+        rests.filter(|rest| !(may_be_whole && rest.starts_with(b"_"))).map(<[u8]>::is_empty).max()
     };
     let clues = Clues { extensions: counted.map(Iterator::count), is_extension: &is_extension };
     let is_open = !entry.terminated

@@ -27,6 +27,10 @@ pub(super) struct Draft {
     /// A line has shown by its layout that it is from a report.
     pub vouched: bool,
     pub offline: bool,
+    /// A list of extensions goes on in a second line, so other long values may as well.
+    pub is_wrapped: bool,
+    /// The first line that may be the rest of the value above it.
+    pub stray: Option<usize>,
 }
 
 impl Draft {

@@ -5,6 +5,7 @@ use super::lines::Line;
 use super::run::Said;
 use super::shape::{self, Facts};
 use super::value::{self, MAX_ITEMS, integer};
+use super::wrap::is_extensions;
 use crate::catalog::Kind;
 use crate::clinfo::table::{Dialect, Row, Shape, Words, words};
 use crate::value::Value;
@@ -218,14 +219,7 @@ fn counted(text: &str) -> Option<(String, Value)> {
 /// Whether a line is the rest of a list of extensions that a terminal or a mailer wrapped, maybe in
 /// the middle of a name.
 fn is_wrapped(text: &str, before: &str) -> bool {
-    let is_name =
-        |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    let starts_name = |word: &str| word.starts_with("cl") || word == "c";
-    let mut words = text.split_whitespace();
-    let first = words.next().unwrap_or_default();
+    let first = text.split_whitespace().next().unwrap_or_default();
     let is_evident = text.contains("cl_") || (first.contains('_') && !before.is_empty());
-    is_evident
-        && is_name(first)
-        && !first.starts_with("CL_")
-        && words.all(|word| is_name(word) && starts_name(word))
+    is_evident && is_extensions(text)
 }

@@ -1,6 +1,6 @@
 //! Says what a report lacks.
 
-use super::run::{Run, has_versions};
+use super::run::{Run, has_versions, name_of};
 use crate::catalog::{Object, Property, property};
 use crate::clinfo::table::{Dialect, When, rows_of};
 use crate::problem::{Problem, ProblemKind, Severity};
@@ -93,7 +93,10 @@ fn gaps<'a>(
             }
         };
         let mut gaps = Vec::from_iter(devices);
-        if !run.is_list {
+        if run.is_list {
+            let nameless = name_of(&platform.answers).is_none();
+            gaps.extend(nameless.then(|| format!("platform {index} lacks its name")));
+        } else {
             let own = lacks(&platform.answers, &required[0]);
             gaps.extend(own.map(|names| format!("platform {index} lacks {names}")));
             gaps.extend(platform.devices.iter().filter_map(|device| {

@@ -10,6 +10,7 @@ use super::run::{Run, Runs, check_devices, check_platforms};
 use super::{cut, error};
 use crate::catalog::{Kind, property, property::platform};
 use crate::clinfo::table::{Dialect, Meaning, Row};
+use crate::record::Answers;
 
 /// So many rows other than names are no accident.
 const CONVINCING: usize = 3;
@@ -43,11 +44,22 @@ impl Reader {
     }
 
     pub fn continues(&mut self, line: &Line) -> bool {
-        self.draft.pending.as_mut().is_some_and(|(entry, _)| entry.continues(line))
+        let Some((entry, _)) = &mut self.draft.pending else { return false };
+        let continues = entry.continues(line);
+        self.draft.is_wrapped |=
+            continues && entry.row.property.is_some_and(|it| it.kind() == Kind::Words);
+        continues
     }
 
     /// Notes a line that no reader understood.
-    pub fn skip(&mut self) {
+    pub fn skip(&mut self, line: &Line) {
+        let follows = |(entry, _): &(Entry, _)| {
+            entry.line + 1 == line.number
+                && entry.row.property.is_some_and(|it| it.kind() != Kind::Words)
+        };
+        if self.draft.pending.as_ref().is_some_and(follows) {
+            self.draft.stray.get_or_insert(line.number);
+        }
         self.previous = self.previous.map(|(position, _)| (position, true));
     }
 
@@ -200,11 +212,17 @@ impl Reader {
         }
         self.draft.commit(self.dialect)?;
         self.draft.settle_names(false, line)?;
-        let Draft { run, details, vouched, .. } = mem::take(&mut self.draft);
+        let Draft { mut run, details, vouched, is_wrapped, stray, .. } = mem::take(&mut self.draft);
+        run.gaps.extend(stray.filter(|_| is_wrapped).map(|line| {
+            format!("its lines were wrapped, so long values may lack their end, as at line {line}")
+        }));
         let has_any = !run.descriptions.is_empty() || !run.sections.is_empty();
         let is_convincing = details >= CONVINCING && has_any;
-        if run.declared.is_some_and(|n| n == 0 || has_any)
-            || (is_convincing && run.names_a_platform())
+        // Many programs count platforms and name them in AMD's words. Few print the profile.
+        let has_profile = |it: &Answers| it.contains_key(&platform::PROFILE.property().id());
+        let is_clinfo = self.dialect != Dialect::Sdk || run.descriptions.iter().any(has_profile);
+        if run.declared.is_some_and(|n| n == 0 || (has_any && is_clinfo))
+            || (is_convincing && run.names_a_platform() && (is_clinfo || !run.has_start))
         {
             self.runs.push(run);
         } else if run.declared.is_some() || is_convincing || (has_any && vouched && !self.after_end)

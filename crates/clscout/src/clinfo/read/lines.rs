@@ -1,6 +1,9 @@
 //! Undoes what terminals, mail and Markdown do to a line.
 
 use std::borrow::Cow;
+use std::iter::{from_fn, repeat};
+
+use super::margin::Margin;
 
 /// A line that has some text.
 #[derive(Debug)]
@@ -20,26 +23,38 @@ pub(super) struct Line<'a> {
 const ENTITIES: [(&str, &str); 5] =
     [("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
 const OPENERS: [&str; 9] = [">", "`", "|", "*", "# ", "#\t", "//", "<pre>", "<code>"];
-const CLOSERS: [&str; 9] =
-    ["`", "**", "^M", "<br>", "<br/>", "<br />", "</pre>", "</code>", "</details>"];
+const CLOSERS: [&str; 10] =
+    ["`", "**", "[/code]", "^M", "<br>", "<br/>", "<br />", "</pre>", "</code>", "</details>"];
 
 pub(super) fn of(text: &str) -> impl Iterator<Item = Line<'_>> {
     // A text with no line feed may still have the line ends of old Macs.
     let end = if text.contains('\n') { '\n' } else { '\r' };
-    text.split_inclusive(end).enumerate().flat_map(|(at, line)| {
-        line.split_inclusive('\r').filter_map(move |part| clean(at + 1, part))
+    let lines = text.split_inclusive(end).zip(1..);
+    let parts = lines.flat_map(|(line, number)| line.split_inclusive('\r').zip(repeat(number)));
+    let mut parts = parts.filter(|(part, _)| !part.trim_ascii().is_empty()).peekable();
+    let mut margin = Margin::default();
+    from_fn(move || {
+        let (part, number) = parts.next()?;
+        Some(clean(number, part, &mut margin, parts.peek().map_or("", |(next, _)| next)))
     })
+    .flatten()
 }
 
-fn clean(number: usize, original: &str) -> Option<Line<'_>> {
+fn clean<'a>(
+    number: usize,
+    original: &'a str,
+    margin: &mut Margin,
+    next: &str,
+) -> Option<Line<'a>> {
     let bare = original.trim_end_matches(['\r', '\n']);
     let is_plain = |byte: u8| byte == b'\t' || ((b' '..=b'~').contains(&byte) && byte != b'&');
     let plain = if bare.bytes().all(is_plain) { Cow::Borrowed(bare) } else { plain(bare).into() };
-    if is_fence(plain.trim()) {
+    let inner = margin.strip(&plain, next);
+    if is_fence(inner.trim()) {
         return None;
     }
     let opened =
-        peel(&plain, str::trim_start, |text| OPENERS.iter().find_map(|it| text.strip_prefix(it)));
+        peel(inner, str::trim_start, |text| OPENERS.iter().find_map(|it| text.strip_prefix(it)));
     let text =
         peel(opened, str::trim_end, |text| CLOSERS.iter().find_map(|it| text.strip_suffix(it)));
     let start = plain.len() - opened.len();

@@ -16,10 +16,11 @@ mod label;
 mod labelled;
 mod lines;
 mod list;
+mod margin;
 mod run;
-
 mod shape;
 mod value;
+mod wrap;
 
 pub(crate) use agree::agrees;
 pub(crate) use error::ReportError;
@@ -38,7 +39,7 @@ pub(crate) fn read(text: &str, source: &str) -> Result<Record, ReportError> {
     let mut labelled = [Dialect::Human, Dialect::Raw, Dialect::Sdk].map(labelled::Reader::new);
     let (mut list, mut json) = (list::Reader::default(), json::Reader::default());
     let mut first = None;
-    for line in lines::of(text) {
+    for line in lines::of(&wrap::undo(text)) {
         first.get_or_insert_with(|| ReportError::not_a_report(&line));
         let in_json = json.take(&line);
         if !offer(&mut labelled, &line)? && !list.take(&line)? && !in_json {
@@ -73,7 +74,7 @@ fn offer(readers: &mut [labelled::Reader; 3], line: &Line) -> Result<bool, Repor
     }
     let continues = readers[0].continues(line);
     if !continues {
-        readers.iter_mut().for_each(labelled::Reader::skip);
+        readers.iter_mut().for_each(|reader| reader.skip(line));
     }
     Ok(continues)
 }

@@ -16,7 +16,7 @@ pub(super) use labels::{
     DEVICES, Dialect, LOADER_HEADING, LOADER_ROWS, Label, Meaning, NULL_HEADING, PLATFORMS, Pair,
     starting_with,
 };
-pub(super) use row::{KERNEL_MULTIPLE, Row, Shape};
+pub(super) use row::{Row, Shape};
 pub(super) use when::When;
 pub(super) use words::Words;
 

@@ -4,7 +4,7 @@ use super::{Dialect, When, Words};
 use crate::catalog::{Object, Property};
 
 /// The raw name of the one value that comes from a kernel and not from a query of the device.
-pub(in crate::clinfo) const KERNEL_MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
+const KERNEL_MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::clinfo) struct Row {

@@ -21,10 +21,13 @@ const AFTER: &str =
     "user@host:~$ rocminfo\n  Name:     gfx906\n  Device Type:     GPU\nVersion: 2\n";
 
 /// Each of these leaves all that the report says.
-pub const KINDS: [(&str, Damage); 17] = [
+pub const KINDS: [(&str, Damage); 18] = [
     ("prompts and other output", |text, _| format!("{BEFORE}{text}{AFTER}")),
     ("a fence", |text, _| format!("Here it is:\n```text\n{text}```\n")),
     ("a fence on the same lines", |text, _| format!("```{}```", text.trim_end())),
+    ("a program that counts platforms too", |text, _| {
+        format!("{text}$ ./app\nNumber of platforms: 1\nPlatform Name: Other\nPlatform Vendor: V\n")
+    }),
     ("backticks", |text, _| each_line(text, |line| format!("`{line}`"))),
     ("quoting", |text, _| each_line(text, |line| format!("> > {line}"))),
     ("indentation", |text, rng| each_line(text, |line| " ".repeat(rng.random_range(0..9)) + line)),
@@ -45,6 +48,20 @@ pub const KINDS: [(&str, Damage); 17] = [
             true => format!("{line}\n{}", NOISE[rng.random_range(0..NOISE.len())]),
             false => line.to_owned(),
         })
+    }),
+];
+
+/// So do these, where the form has a first line by which to know it.
+pub const MARGINS: [(&str, Damage); 6] = [
+    ("prose on the first line", |text, _| format!("It says: {text}")),
+    ("forum markup", |text, _| format!("[code]{}[/code]", text.trim_end())),
+    ("folded", |text, _| format!("<details><summary>clinfo</summary><pre>{text}</pre></details>")),
+    ("a diff", |text, _| each_line(text, |line| format!("+{line}"))),
+    ("line numbers", |text, _| {
+        text.lines().zip(1..).map(|(line, number)| format!("{number:6}\t{line}\n")).collect()
+    }),
+    ("a log", |text, rng| {
+        each_line(text, |line| format!("app-1  | 12:00:{}Z {line}", rng.random_range(0..60)))
     }),
 ];
 

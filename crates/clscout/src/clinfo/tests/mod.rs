@@ -123,10 +123,12 @@ fn a_list_is_read_back_as_its_names() {
 fn damage_gives_the_clean_result() {
     check(3, random(), |mut rng| {
         let original = machine::random(&mut rng);
-        for report in forms() {
+        let lists = whole_forms().map(|report| (report.names_only(true), &[][..]));
+        let whole = whole_forms().map(|report| (report, &damage::MARGINS[..]));
+        for (report, margins) in lists.into_iter().chain(whole) {
             let text = write(&original, &report);
             let clean = read(&text, "paste").unwrap();
-            for (name, damage) in damage::KINDS {
+            for (name, damage) in damage::KINDS.iter().chain(margins) {
                 let damaged = read(&damage(&text, &mut rng), "paste");
                 let damaged = damaged.unwrap_or_else(|error| panic!("{name}, {report:?}: {error}"));
                 assert_eq!(damaged.problems, clean.problems, "{name}, {report:?}");

@@ -8,6 +8,9 @@ use crate::clinfo::table::{NULL_HEADING, rows_of};
 use crate::error::Code;
 use crate::text::escape;
 
+/// The misspelling is clinfo's.
+const NO_OTHER: &str = "<error: no devices in non-default plaforms>";
+
 pub(super) fn section(null: &NullAnswers) -> String {
     let success = |result: &Result<Named, i32>| {
         result.as_ref().map_or_else(failure, |it| format!("Success [{}]", escape(&it.suffix)))
@@ -19,7 +22,10 @@ pub(super) fn section(null: &NullAnswers) -> String {
         line("clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)", &success(&null.listed)),
         line("clCreateContext(NULL, ...) [default]", &success(&null.context)),
     ];
-    let other = null.other_context.as_ref().map(success);
+    let other = null.other_context.as_ref().map(|other| match other {
+        Err(code) if Code::new(*code) == Code::DEVICE_NOT_FOUND => NO_OTHER.to_owned(),
+        other => success(other),
+    });
     lines.extend(other.map(|value| line("clCreateContext(NULL, ...) [other]", &value)));
     for (kind, result) in &null.by_type {
         let value = result.as_ref().map_or_else(failure, |(platform, devices)| {

@@ -111,10 +111,14 @@ impl Page<'_> {
         if report.is_whole() {
             self.count(&tag, DEVICES, platform.count);
         }
-        for device in &platform.devices {
+        // clinfo means "after all but the last device", but takes the count of platform 2p for that
+        // of platform p. Past the end of its array it mostly finds a number that spares no device.
+        let twice = self.plan.platforms.iter().find(|it| it.index == 2 * platform.index);
+        let spaced = twice.and_then(|it| it.count.checked_sub(1)).unwrap_or(usize::MAX);
+        for (position, device) in platform.devices.iter().enumerate() {
             let tag = self.tag(platform, &device.index.to_string());
             self.rows(&tag, &device.subject, device.multiple.as_ref());
-            self.gap(report.is_whole() && !device.is_last);
+            self.gap(report.is_whole() && position < spaced);
         }
         self.gap(report.is_whole());
     }

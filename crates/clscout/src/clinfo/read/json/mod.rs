@@ -9,7 +9,7 @@ use std::mem;
 use super::lines::Line;
 use super::run::{Run, Runs, Said, Section};
 use super::shape::Facts;
-use super::{ReportError, not_understood, value};
+use super::{ReportError, not_understood, value, wrap};
 use crate::catalog::{Property, property, property::platform};
 use crate::clinfo::node::Node;
 use crate::clinfo::table::{self, Meaning};
@@ -88,8 +88,11 @@ fn could_be_json(line: &str) -> bool {
     let is_mark = |c: char| c.is_whitespace() || "{}[],".contains(c);
     let is_literal =
         |word: &str| matches!(word, "" | "true" | "false") || value::number(word).is_some();
-    line.trim_start_matches(is_mark).starts_with('"')
+    let start = line.trim_start_matches(is_mark);
+    start.starts_with('"')
+        || (line.starts_with('}') && scan::after_index(start).is_some())
         || line.ends_with("\",")
+        || (line.starts_with("cl_") && wrap::is_extensions(line))
         || line.split(is_mark).all(is_literal)
 }
 
@@ -147,6 +150,7 @@ impl Document {
                 (self.offline, self.in_list, self.is_clinfo) = (false, true, true);
                 self.run.open(Section::default(), line)?;
                 for facts in names(property::NAME.property(), scanner) {
+                    self.run.is_list = true;
                     self.run.add(Said::Answers(facts), true, None, line)?;
                 }
                 if scanner.eat(']') {
@@ -225,8 +229,11 @@ impl Document {
 fn names(property: &Property, scanner: &mut Scanner) -> impl Iterator<Item = Facts> {
     std::iter::from_fn(move || {
         while scanner.eat(',') {}
-        scanner.clone().eat('"').then_some(())?;
-        let Node::Text(name) = scanner.value()? else { return None };
+        let name = scanner.listed_name().map(str::to_owned).or_else(|| {
+            scanner.clone().eat('"').then_some(())?;
+            let Node::Text(name) = scanner.value()? else { return None };
+            Some(name)
+        })?;
         let answer = value::answer(property, &Value::Text(name.trim().to_owned()));
         Some(answer.map(|name| (property.id(), name)).into_iter().collect())
     })

@@ -9,6 +9,13 @@ const DEEPEST: usize = 5;
 /// The longest value without quotes, in bytes.
 const LONGEST_BARE: usize = 512;
 
+/// What follows `0.1:` at the start of `text`.
+pub(super) fn after_index(text: &str) -> Option<&str> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let device = text.strip_prefix(is_digit)?.trim_start_matches(is_digit).strip_prefix('.')?;
+    device.trim_start_matches(is_digit).strip_prefix(':')
+}
+
 #[derive(Clone)]
 pub(super) struct Scanner<'a> {
     pub rest: &'a str,
@@ -36,6 +43,15 @@ impl<'a> Scanner<'a> {
         let node = ahead.nested(DEEPEST, &mut budget)?;
         *self = ahead;
         Some(node)
+    }
+
+    /// `{0.1: name`, a line end and `}`: a device in the `--json -l` of clinfo before 3.0.25.
+    pub fn listed_name(&mut self) -> Option<&'a str> {
+        let name = after_index(self.rest.trim_start().strip_prefix('{')?)?;
+        let (name, rest) = name.split_once('\n')?;
+        let mut after = Self { rest };
+        after.eat('}').then(|| *self = after)?;
+        Some(name)
     }
 
     fn nested(&mut self, depth: usize, budget: &mut usize) -> Option<Node> {
