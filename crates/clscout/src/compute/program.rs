@@ -57,9 +57,12 @@ impl Program {
         let build = self.compute.api().clBuildProgram()?;
         let device = self.compute.target().live.handle.0;
         // SAFETY: the device is the context's, and with no callback the call waits for the build.
-        let status = unsafe {
+        let compile = || unsafe {
             build(self.raw(), 1, &device, options.as_ptr(), ptr::null(), ptr::null_mut())
         };
+        #[cfg(feature = "isolate")]
+        let compile = || crate::isolate::compiling(compile);
+        let status = compile();
         self.log = self.read_log();
         Ok(Code::new(status))
     }

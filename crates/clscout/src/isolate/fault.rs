@@ -98,6 +98,7 @@ impl Step {
             Self::Query(question) => format!("in {}", question.call()),
             Self::Find => "in clGetDeviceInfo".into(),
             Self::Job => "while the device was in use".into(),
+            Self::Compile => "while compiling (clBuildProgram)".into(),
             Self::Unload => "while unloading at exit".into(),
         }
     }

@@ -39,8 +39,6 @@ impl Listener for Attendant<'_> {
 impl Options {
     /// Runs `job` on `device`, in a worker of its own where isolation is on. The problem says how
     /// the driver failed. Threads may call this side by side.
-    ///
-    /// The job may stay silent for the timeout that was set, else for 600 s.
     pub(crate) fn run_job<J: Job>(
         &self,
         device: &Device,
@@ -57,7 +55,10 @@ impl Options {
             let message = format!("{subject} hung until time ran out, and was not tried again");
             return Err(Problem { kind: ProblemKind::Hang, ..unusable(message, driver) });
         }
-        let job = serde_json::to_string(&job).map_err(|error| unusable(error, driver))?;
+        let json = serde_json::value::to_raw_value(&job);
+        // Sources may be large, and the wait long.
+        drop(job);
+        let job = json.map_err(|error| unusable(error, driver))?;
         let task = Task::Job { name: J::NAME.to_owned(), job, target: Target::of(device).into() };
         self.attend(task, subject, driver, &mut |progress| {
             // Progress is a sign of life even where it cannot be read.

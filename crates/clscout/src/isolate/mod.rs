@@ -40,6 +40,7 @@ mod worker;
 
 pub use choice::{Choice, ParseChoiceError};
 #[cfg(feature = "doctor")]
+pub(crate) use serve::tell::compiling;
 pub(crate) use survey::Probe;
 pub(crate) use target::attach;
 pub(crate) use waiting::Waiting;

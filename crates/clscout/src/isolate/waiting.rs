@@ -8,7 +8,7 @@ use crate::discover::Options;
 
 const DEFAULT: Duration = Duration::from_secs(30);
 /// Compilers are slow, and silent while they work.
-const DEFAULT_FOR_JOBS: Duration = Duration::from_secs(600);
+const DEFAULT_FOR_COMPILERS: Duration = Duration::from_secs(600);
 const SHORTEST: Duration = Duration::from_millis(1);
 /// Ten years. Three of these can be added to any clock.
 const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
@@ -22,8 +22,8 @@ pub(crate) struct Waiting {
 }
 
 impl Waiting {
-    pub(super) fn for_jobs(&self) -> Duration {
-        self.timeout.unwrap_or(DEFAULT_FOR_JOBS)
+    pub(super) fn for_compilers(&self) -> Duration {
+        self.timeout.unwrap_or(DEFAULT_FOR_COMPILERS)
     }
 
     pub(super) fn announce(&self, subject: &str) {

@@ -207,7 +207,8 @@ unsafe fn version_1(platform: Handle, table: *const Address) -> Api {
     let text = super::live::ask_platform(&up_to(slots::PLATFORM_INFO + 1), platform, id);
     let text = text.decode(Query::new(Object::Platform, id), Layout::HOST).ok();
     let version = text.and_then(|text| Version::from_text(text.as_str()?));
-    let version = version.map_or((1, 2), |version| (version.major(), version.minor()).max((1, 0)));
+    // With no version, only the table of the oldest driver is sure to be there.
+    let version = version.map_or((1, 0), |version| (version.major(), version.minor()).max((1, 0)));
     up_to(slots::LENGTHS.iter().find(|(since, _)| version >= *since).map_or(0, |(_, slots)| *slots))
 }
 

@@ -33,6 +33,7 @@ fn a_fault_at_any_stage_of_a_build_fails_that_device_only() {
         let ran = build(&machine, &["--json"]).exits(1);
         let devices = &Listed::checked(&machine, &ran).json["devices"];
         assert!(ran.stdout.contains(cause) && ran.stdout.contains("test.icd"), "{ran:?}");
+        assert_eq!(ran.stdout.contains("while compiling"), *stage == Stage::Build, "{ran:?}");
         assert!(!devices[1].to_string().contains(cause), "{ran:?}");
         build(&machine, &["-d", "0:1"]).exits(0);
     });

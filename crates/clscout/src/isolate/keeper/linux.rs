@@ -60,7 +60,7 @@ impl Keeper {
         if runner == 0 {
             drop((printed, signals));
             become_runner(keeper, prints);
-            serve(request, &mut ring.writer());
+            serve(request, ring.writer());
         }
         // SAFETY: this touches no memory. The runner does it too, since either may run first.
         unsafe { libc::setpgid(runner, runner) };

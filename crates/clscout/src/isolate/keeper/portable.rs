@@ -26,7 +26,7 @@ pub(super) fn keep(request: Request) -> ! {
 
 pub(super) fn run(request: Request) -> ! {
     match system::take_output() {
-        Ok(mut keeper) => serve(request, &mut keeper),
+        Ok(keeper) => serve(request, keeper),
         Err(_) => process::exit(1),
     }
 }

@@ -2,6 +2,7 @@
 
 mod jobs;
 mod route;
+pub(super) mod tell;
 
 use std::io::Write;
 use std::process;
@@ -13,39 +14,28 @@ use crate::opencl::Live;
 use crate::opencl::icd::{self, Icd};
 use crate::record::Answer;
 
-struct Runner<'a> {
-    keeper: &'a mut dyn Write,
+struct Runner {
     options: Options,
 }
 
 /// Does the task, and then exits as a C program does, so that the drivers' destructors run.
-pub(super) fn serve(request: Request, keeper: &mut dyn Write) -> ! {
+pub(super) fn serve(request: Request, keeper: impl Write + Send + 'static) -> ! {
+    tell::connect(Box::new(keeper));
     let options = Options { loader: request.loader.map(Into::into), ..Options::new() };
-    let mut runner = Runner { keeper, options };
+    let runner = Runner { options };
     match request.task {
         Task::Survey { route, asks } => runner.survey(&route, asks),
         Task::Rehearsal(members) => runner.rehearse(&members),
-        Task::Job { name, job, target } => runner.job(&name, &job, &target),
+        Task::Job { name, job, target } => runner.job(&name, job.get(), &target),
         #[cfg(feature = "clinfo")]
         Task::LoaderJob { job, route } => runner.loader_job(&job, route.as_ref()),
     }
-    runner.step(Step::Unload);
+    tell::step(Step::Unload);
     process::exit(0)
 }
 
-impl Runner<'_> {
-    fn send(&mut self, message: &Message) {
-        if message.write(self.keeper).is_err() {
-            // Nobody is listening.
-            process::exit(1);
-        }
-    }
-
-    fn step(&mut self, step: Step) {
-        self.send(&Message::Step(step));
-    }
-
-    fn survey(&mut self, route: &Route, asks: Asks) {
+impl Runner {
+    fn survey(&self, route: &Route, asks: Asks) {
         let Some(mut opened) = self.open(route) else { return };
         let weigh = route.driver().is_some() && opened.sorts;
         let listed = opened.live.platforms.iter().zip(opened.drivers.drain(..));
@@ -55,19 +45,19 @@ impl Runner<'_> {
             error: platform.error.clone(),
             weight: if weigh { platform.weight() } else { [0; 3] },
         });
-        self.send(&Message::Listed(Listing {
+        tell::send(&Message::Listed(Listing {
             platforms: platforms.collect(),
             error: opened.error,
         }));
         self.ask(&opened.live, asks);
     }
 
-    fn ask(&mut self, live: &Live, asks: Asks) {
+    fn ask(&self, live: &Live, asks: Asks) {
         let mut shape: Vec<_> = live.platforms.iter().map(|one| one.devices.len()).collect();
         let ask = |question| {
-            self.step(Step::Query(question));
+            tell::step(Step::Query(question));
             let answer = answer(live, question).unwrap_or(Answer::Silent(Silence::NotAsked));
-            self.send(&Message::Answer(answer));
+            tell::send(&Message::Answer(answer));
         };
         match asks {
             Asks::Everything => Question::all(&shape).for_each(ask),
@@ -80,21 +70,21 @@ impl Runner<'_> {
     }
 
     /// Loads every library before it starts any driver, as ocl-icd does.
-    fn rehearse(&mut self, members: &[Member]) {
+    fn rehearse(&self, members: &[Member]) {
         let mut loaded = Vec::new();
         for (turn, member) in members.iter().enumerate() {
-            self.send(&Message::Turn(turn));
-            self.step(Step::LoadDriver);
+            tell::send(&Message::Turn(turn));
+            tell::step(Step::LoadDriver);
             let name = icd::library_name(&member.driver, self.options.loader.as_deref());
             loaded.extend(Icd::load(&name).map(|icd| (turn, icd)));
         }
         let mut started = Vec::new();
         for (turn, icd) in loaded {
-            self.send(&Message::Turn(turn));
+            tell::send(&Message::Turn(turn));
             started.extend(self.start(icd).map(|live| (turn, live)));
         }
         for (turn, live) in started.iter().filter(|(turn, _)| members[*turn].asked) {
-            self.send(&Message::Turn(*turn));
+            tell::send(&Message::Turn(*turn));
             self.ask(live, Asks::Everything);
         }
     }

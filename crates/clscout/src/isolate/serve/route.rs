@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::OsStr;
 
-use super::Runner;
+use super::{Runner, tell};
 use crate::install::{Entry, Flavour, LoaderFile, Registration, split_list, variable};
 use crate::isolate::Refusal;
 use crate::isolate::wire::{Message, Route, Setup, Step};
@@ -22,9 +22,9 @@ pub(super) struct Opened {
     pub sorts: bool,
 }
 
-impl Runner<'_> {
+impl Runner {
     /// `None` where there is no loader, or the one driver refuses. The caller has been told which.
-    pub(super) fn open(&mut self, route: &Route) -> Option<Opened> {
+    pub(super) fn open(&self, route: &Route) -> Option<Opened> {
         let (loader, file) = self.load_loader()?;
         let sorts = file.as_ref().is_some_and(|file| file.flavour == Flavour::OclIcd)
             && env::var_os(variable::PLATFORM_SORT).is_none_or(|order| order != "none");
@@ -35,11 +35,12 @@ impl Runner<'_> {
         let library = icd::library_name(driver, Some(&loader.path));
         let narrowed = matches!(route, Route::Only(_))
             && file.is_some_and(|file| narrow(&file, Some(&library)));
-        self.step(Step::LoadDriver);
+        tell::step(Step::LoadDriver);
         let listed = Icd::load(&library).and_then(|icd| {
             Ok(if narrowed { self.list(loader) } else { (self.start(icd)?, None) })
         });
-        let (live, error) = listed.map_err(|refusal| self.send(&Message::Refused(refusal))).ok()?;
+        let (live, error) =
+            listed.map_err(|refusal| tell::send(&Message::Refused(refusal))).ok()?;
         Some(Opened {
             drivers: vec![Some(driver.clone()); live.platforms.len()],
             live,
@@ -49,26 +50,21 @@ impl Runner<'_> {
     }
 
     /// Loads the loader, which loads no driver before its first call.
-    pub(super) fn load_loader(&mut self) -> Option<(&'static Loader, Option<LoaderFile>)> {
-        self.step(Step::LoadLoader);
+    pub(super) fn load_loader(&self) -> Option<(&'static Loader, Option<LoaderFile>)> {
+        tell::step(Step::LoadLoader);
         let loaded = loader::load(self.options.loader.as_deref());
-        let loader = loaded.map_err(|problem| self.send(&Message::NoLoader(problem))).ok()?;
+        let loader = loaded.map_err(|problem| tell::send(&Message::NoLoader(problem))).ok()?;
         Some((loader, LoaderFile::read(&loader.path)))
     }
 
-    fn open_all(
-        &mut self,
-        loader: &'static Loader,
-        file: Option<&LoaderFile>,
-        sorts: bool,
-    ) -> Opened {
+    fn open_all(&self, loader: &'static Loader, file: Option<&LoaderFile>, sorts: bool) -> Opened {
         let lookup = |name: &str| env::var_os(name);
         let entries = file.map(|file| file.entries(&lookup)).unwrap_or_default();
         let layers = file.map(|file| file.layer_entries(&lookup)).unwrap_or_default();
         let registered: Vec<_> = entries.iter().filter_map(Entry::registration).collect();
         let pipe = entries.iter().find(|entry| file.is_some_and(|file| file.blocks_at(entry)));
         let sole = entries.len() == 1 && registered.len() == 1 && layers.is_empty();
-        self.send(&Message::Loader(Setup {
+        tell::send(&Message::Loader(Setup {
             path: loader.path.to_string_lossy().into_owned(),
             drivers: registered.iter().map(Registration::driver).collect(),
             layers: layers
@@ -82,24 +78,24 @@ impl Runner<'_> {
         }));
         if sole {
             // The loader would do this within its first call, where it could not be told apart.
-            self.step(Step::LoadDriver);
+            tell::step(Step::LoadDriver);
             let _ = Icd::load(&registered[0].library);
         }
         let (live, error) = self.list(loader);
         Opened { drivers: owner::drivers(&live, &registered), live, error, sorts }
     }
 
-    fn list(&mut self, loader: &'static Loader) -> (Live, Option<String>) {
-        self.step(Step::Platforms);
-        Live::list(&loader.api, &mut || self.step(Step::Devices))
+    fn list(&self, loader: &'static Loader) -> (Live, Option<String>) {
+        tell::step(Step::Platforms);
+        Live::list(&loader.api, &mut || tell::step(Step::Devices))
     }
 
     /// Starts a driver with no loader.
-    pub(super) fn start(&mut self, icd: Icd) -> Result<Live, Refusal> {
-        self.step(Step::Platforms);
+    pub(super) fn start(&self, icd: Icd) -> Result<Live, Refusal> {
+        tell::step(Step::Platforms);
         let mut platforms = icd.platforms()?;
         for platform in &mut platforms {
-            self.step(Step::Devices);
+            tell::step(Step::Devices);
             platform.list_devices();
         }
         Ok(Live { platforms })

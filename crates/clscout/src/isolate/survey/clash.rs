@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::sheet::Sheet;
-use super::side_by_side;
 use crate::isolate::Refusal;
 use crate::isolate::fault::{Fault, disable};
 use crate::isolate::wire::{Member, Message, Step, Task};
 use crate::isolate::worker::{Limits, Listener};
+use crate::job::side_by_side;
 use crate::problem::{Problem, ProblemKind, Severity};
 
 /// The most pairs that are tried at once.
@@ -44,7 +44,7 @@ pub(super) fn find<'a>(sheets: impl Iterator<Item = &'a Sheet>, limits: Limits) 
             .map(|pair| Rehearsal::of(pair.map(|at| players[at].clone()).into()))
             .take(MAX_PAIRS)
             .collect();
-        side_by_side(&mut pairs, |pair| pair.run(limits));
+        side_by_side(pairs.iter_mut(), MAX_PAIRS, |pair| pair.run(limits));
         let known = problems.len();
         problems.extend(pairs.iter().filter_map(Rehearsal::problem));
         if problems.len() == known {

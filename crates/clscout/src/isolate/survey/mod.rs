@@ -12,7 +12,6 @@ mod report;
 mod sheet;
 mod suspects;
 
-use std::thread;
 use std::time::{Duration, Instant};
 
 #[cfg(feature = "doctor")]
@@ -38,19 +37,4 @@ impl Options {
             Some(fault) => suspects::investigate(joint, fault, limits),
         }
     }
-}
-
-/// Does `work` on each item, each in a thread of its own as far as there are threads.
-fn side_by_side<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
-    let count = items.len();
-    let queue = std::sync::Mutex::new(items.iter_mut());
-    let next = || queue.lock().ok()?.next();
-    let drain = || std::iter::from_fn(next).for_each(&work);
-    thread::scope(|scope| {
-        for _ in 1..count {
-            // If it cannot start, another thread takes its item.
-            let _ = thread::Builder::new().spawn_scoped(scope, drain);
-        }
-        drain();
-    });
 }

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use super::report::{self, Findings};
 use super::sheet::Sheet;
-use super::{clash, order, side_by_side};
+use super::{clash, order};
 use crate::error::Silence;
 use crate::install::{Linker, fix, variable};
 use crate::isolate::fault::Fault;
 use crate::isolate::wire::{Question, Route, Setup, Step};
 use crate::isolate::worker::{Limits, Listener as _};
+use crate::job::side_by_side;
 use crate::machine::Discovery;
 use crate::problem::{Problem, Severity};
 use crate::record::{Answer, Driver};
@@ -49,14 +50,12 @@ pub(super) fn investigate(mut joint: Sheet, fault: Fault, limits: Limits) -> Dis
         twins.for_each(|(sheet, _)| sheet.withhold(question));
     }
 
-    let mut trials: Vec<_> = sheets.into_iter().map(|sheet| (sheet, None)).collect();
-    side_by_side(&mut trials, |(sheet, of_layer)| {
+    // All at once, since any number of them may hang and there is time for one wait.
+    let of_layers = side_by_side(sheets.iter_mut(), usize::MAX, |sheet| {
         sheet.complete(limits);
-        *of_layer = try_without_layers(sheet, &setup, limits);
+        try_without_layers(sheet, &setup, limits)
     });
-    let mut problems = Vec::from_iter(trials.iter().find_map(|(_, of_layer)| of_layer.clone()));
-    let sheets: Vec<_> = trials.into_iter().map(|(sheet, _)| sheet).collect();
-
+    let mut problems = Vec::from_iter(of_layers.into_iter().flatten().next());
     let guilty = !problems.is_empty() || sheets.iter().any(|s| s.faults.iter().any(Fault::is_harm));
     // The loader starts drivers one after another, and says nothing in between.
     let merely_slow = !guilty

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 
 pub(super) use question::Question;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::Refusal;
 use super::target::Target;
@@ -28,7 +29,7 @@ pub(super) enum Task {
     /// Starts these drivers in one process, to see whether they bear each other.
     Rehearsal(Vec<Member>),
     /// Runs the job of this name, given as JSON, on the target.
-    Job { name: String, job: String, target: Box<Target> },
+    Job { name: String, job: Box<RawValue>, target: Box<Target> },
     /// Asks the loader about itself. The job is JSON.
     #[cfg(feature = "clinfo")]
     LoaderJob { job: String, route: Option<Route> },
@@ -82,6 +83,8 @@ pub(super) enum Step {
     /// Looks for the device of a job.
     Find,
     Job,
+    /// Within a job.
+    Compile,
     /// The task is complete, and the process exits.
     Unload,
 }

@@ -124,7 +124,7 @@ impl<'a> Limits<'a> {
     fn silence_at(self, step: Step) -> Duration {
         match step {
             Step::Start => self.options.silence_limit().max(TIME_TO_START),
-            Step::Job => self.options.waiting.for_jobs(),
+            Step::Compile => self.options.waiting.for_compilers(),
             Step::Unload => self.unload,
             _ => self.options.silence_limit(),
         }
@@ -132,5 +132,19 @@ impl<'a> Limits<'a> {
 
     fn time_left(self) -> Duration {
         self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_compiler_gets_the_long_default() {
+        let seconds = |options: Options| {
+            [Step::Job, Step::Compile].map(|step| Limits::new(&options).silence_at(step).as_secs())
+        };
+        assert_eq!(seconds(Options::new()), [30, 600]);
+        assert_eq!(seconds(Options::new().timeout(Duration::from_secs(2))), [2, 2]);
     }
 }
