@@ -86,14 +86,21 @@ fn the_deadline_ends_a_driver_that_hangs_in_every_query() {
         listed.problems(),
         ["hang one", "incomplete-report one", "hang two", "incomplete-report two"]
     );
-    // Three timeouts, and the one wait that the deadline cuts short.
+    // Two timeouts, and one wait that is cut short.
     let asked =
         machine.calls("one").into_iter().filter(|c| matches!(c.stage, Stage::DeviceQuery(_)));
     let asked: Vec<_> = asked.map(|call| call.stage.to_string()).collect();
     assert!(
-        asked.len() <= 4 && asked.iter().collect::<HashSet<_>>().len() == asked.len(),
+        asked.len() <= 3 && asked.iter().collect::<HashSet<_>>().len() == asked.len(),
         "{asked:?}"
     );
+}
+
+#[test]
+fn a_driver_that_hangs_in_its_first_two_queries_still_gives_the_rest() {
+    let hang = |device: Device, id| device.fault(Stage::DeviceQuery(id), Fault::Hang);
+    let machine = Machine::with_devices([hang(hang(Device::gpu("a"), id::NAME), id::TYPE)]);
+    assert_eq!(get(&machine, &["name", "compute_units"]), "-\t32\n");
 }
 
 #[test]

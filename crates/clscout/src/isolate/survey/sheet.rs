@@ -14,6 +14,10 @@ use crate::record::{Answer, Answers, MAX_DEVICES, MAX_PLATFORMS, PlatformRecord}
 
 /// After this many faults a device is suspect itself, and waits until the others have answered.
 const SUSPECT_AFTER: usize = 2;
+/// After this many hangs and no answer from any device, a driver gets one short try more.
+const HOPELESS_AFTER: usize = 2;
+/// The least time for that try. It gets a quarter of the timeout, if that is longer.
+const LAST_TRY: Duration = Duration::from_millis(500);
 
 pub(super) struct Sheet {
     pub route: Route,
@@ -67,11 +71,25 @@ impl Sheet {
             } else {
                 Asks::Everything
             };
-            let fault = self.attempt(asks, limits).fault;
+            let fault = self.attempt(asks, self.patience(limits)).fault;
             if !fault.is_some_and(|fault| self.note(fault)) {
                 return;
             }
         }
+    }
+
+    /// The limits of the next worker. A driver that seems to hang in every query does not get all the
+    /// time up to the deadline, since the command may have work for the other drivers.
+    fn patience<'a>(&self, limits: Limits<'a>) -> Limits<'a> {
+        let devices = self.platforms.iter().flat_map(|platform| &platform.devices);
+        let mut answers = devices.flat_map(|device| device.answers.values());
+        let hopeless = self.faults.iter().filter(|fault| fault.is_hang()).count() >= HOPELESS_AFTER
+            && answers.all(|answer| matches!(answer, Answer::Silent(_)));
+        if !hopeless {
+            return limits;
+        }
+        let soon = Instant::now() + LAST_TRY.max(limits.options.silence_limit() / 4);
+        Limits { deadline: limits.deadline.map(|deadline| deadline.min(soon)), ..limits }
     }
 
     /// Takes note of a fault, and says whether it cost one query only.
