@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -96,7 +97,7 @@ impl BenchJob {
         // built alone, and a type that the compiler cannot handle costs only its own figure.
         let sources = probes.iter().map(|probe| probe.source.as_str());
         let source: String = sources.chain([latency::SOURCE]).collect();
-        let (shared, copied) = copy_during(&compute, shape, &probes, || build(&source));
+        let (shared, copied) = copy_during(&compute, shape, &probes, &alive, || build(&source));
         let mut copied = copied.into_iter();
         let program = |source: &str| shared.clone().or_else(|_| build(source));
 
@@ -142,18 +143,26 @@ fn copy_during<T>(
     compute: &Compute,
     shape: Shape,
     probes: &[Probe],
+    alive: &dyn Fn(),
     compile: impl FnOnce() -> T,
 ) -> (T, Vec<Copied>) {
     if !shape.can_copy_while_compiling() {
         return (compile(), Vec::new());
     }
-    let copy = |probe: &Probe| match probe.run {
-        Run::Copies(run) => Some(run(&Rig::new(compute, shape, &|| {}))),
-        Run::Kernel(_) => None,
+    let (pulse, pulses) = mpsc::channel();
+    let copy_all = move || {
+        let alive = || _ = pulse.send(());
+        let copy = |probe: &Probe| match probe.run {
+            Run::Copies(run) => Some(run(&Rig::new(compute, shape, &alive))),
+            Run::Kernel(_) => None,
+        };
+        probes.iter().filter_map(copy).collect()
     };
     thread::scope(|scope| {
-        let copying =
-            thread::Builder::new().spawn_scoped(scope, || probes.iter().filter_map(copy).collect());
-        (compile(), copying.ok().and_then(|thread| thread.join().ok()).unwrap_or_default())
+        let copying = thread::Builder::new().spawn_scoped(scope, copy_all);
+        let compiled = compile();
+        // The copies may outlast the build, and are no hang while they go on.
+        pulses.iter().for_each(|()| alive());
+        (compiled, copying.ok().and_then(|thread| thread.join().ok()).unwrap_or_default())
     })
 }
