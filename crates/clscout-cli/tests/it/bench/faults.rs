@@ -38,7 +38,8 @@ fn a_driver_that_keeps_hanging_is_given_up() {
     let hanging = |_| Device::gpu("Stuck").fault(Stage::Launch, Fault::Hang);
     let driver = Driver::with_devices("stuck", (0..4).map(hanging)).log_calls();
     let machine = Machine::with(driver);
-    let ran = clscout(&machine, &["bench", "--json", "--timeout", "2"]).exits(1);
+    // With no copies before the launch, a busy machine cannot use up the timeout first.
+    let ran = clscout(&machine, &["bench", "--json", "--timeout", "2", "--only", "fp32"]).exits(1);
     let document = ran.says("no device could be measured").json();
     let kinds: Vec<_> =
         document["problems"].as_array().unwrap().iter().map(|p| &p["kind"]).collect();
