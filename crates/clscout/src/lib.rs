@@ -91,13 +91,11 @@ pub use discover::{Options, discover};
 pub use error::{Code, Error, Query, Result, Silence};
 pub use identity::DeviceClass;
 pub use machine::{
-    AmdFreeMemory, AmdTopology, Device, DeviceIndex, DeviceType, Discovery, Field, ParseError,
-    PciAddress, Platform, Summary, Uuid,
+    AmdFreeMemory, AmdTopology, Device, DeviceIndex, DeviceType, Discovery, Field, PciAddress,
+    Platform, Summary, Uuid,
 };
 pub use opencl::RawHandle;
 pub use problem::{Problem, ProblemKind, Severity};
 pub use record::Driver;
 pub use select::{Reason, ReasonKind, Rejection, Selection, Selector, SelectorError};
-pub use value::{
-    DecodeError, Enum, Flags, FromValue, NameVersion, ParseVersionError, Value, Version,
-};
+pub use value::{DecodeError, Enum, Flags, FromValue, NameVersion, ParseError, Value, Version};

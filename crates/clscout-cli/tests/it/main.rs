@@ -6,7 +6,7 @@ mod binary;
 mod clinfo;
 mod compute;
 mod doctor;
+mod frame;
 mod isolate;
 mod run;
 mod snapshot;
-mod frame;

@@ -1,5 +1,7 @@
 //! From a driver's bytes to a value. `None` means that the bytes cannot be of that kind.
 
+use std::ffi::CStr;
+
 use super::constants::{QUEUE_CAPABILITIES_INTEL, QUEUE_PROPERTIES};
 use super::kind::{Kind, NAME_SIZE, NAME_VERSION_SIZE, QUEUE_FAMILY_SIZE, TOPOLOGY_GAP};
 use crate::value::{
@@ -130,9 +132,12 @@ fn properties(items: impl Iterator<Item = i128>) -> Value {
     }
 }
 
-fn text(bytes: &[u8]) -> String {
-    let before_nul = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
-    String::from_utf8_lossy(before_nul).trim().to_owned()
+pub(crate) fn text(bytes: &[u8]) -> String {
+    let before_nul = CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes);
+    match str::from_utf8(before_nul) {
+        Ok(text) => text.trim().to_owned(),
+        Err(_) => String::from_utf8_lossy(before_nul).trim().to_owned(),
+    }
 }
 
 /// Some drivers join the C strings of several compiler stages, NULs and all.

@@ -19,6 +19,7 @@ mod suggest;
 mod tests;
 mod unit;
 
+pub(crate) use decode::text;
 pub use group::Group;
 pub use key::Key;
 pub(crate) use kind::Kind;

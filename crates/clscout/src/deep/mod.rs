@@ -10,6 +10,7 @@ pub use image::{Access, ImageFormat, ImageType};
 pub(crate) use names::{CHANNEL_ORDER, CHANNEL_TYPE};
 
 use crate::discover::Options;
+use crate::job::Hangs;
 use crate::machine::{Device, Discovery};
 use crate::problem::{Problem, ProblemKind, Severity};
 use crate::record::DeepRecord;
@@ -70,9 +71,11 @@ impl Options {
             return machine.clone();
         }
         let mut record = machine.record().into_owned();
+        let hangs = Hangs::default();
         for device in devices.into_iter().filter_map(|device| machine.device(device.index())) {
             let mut so_far = DeepRecord::default();
-            let deep = match self.run_job(&device, DeepJob, &mut |facts| so_far = facts) {
+            let ask = || self.run_job(&device, DeepJob, &mut |facts| so_far = facts);
+            let deep = match hangs.guard(&device, ask) {
                 Ok(deep) => {
                     record.problems.extend(deep.errors.iter().map(|why| failure(&device, why)));
                     deep

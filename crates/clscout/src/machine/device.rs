@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::extensions::Extensions;
 use super::gate::Gate;
 use super::{DeviceIndex, Discovery, Field, Platform, Vendor, recorded};
 use crate::catalog::{Key, Object, Property, property};
@@ -90,7 +92,7 @@ impl Device {
     /// The extensions that the device lists, in its order.
     #[doc(alias = "CL_DEVICE_EXTENSIONS")]
     pub fn extensions(&self) -> &[String] {
-        self.gate().extensions().unwrap_or_default()
+        self.gate().extensions().map_or(&[], Extensions::names)
     }
 
     /// Whether the device lists an extension of exactly this name.
@@ -176,8 +178,27 @@ impl Device {
         self.platform.machine.gates[self.platform.position].1[self.position].get_or_init(|| {
             let version = self.ungated(property::VERSION.property().id());
             let inherited = || self.platform.opencl_version();
-            Gate::new(version, inherited, self.basic(property::EXTENSIONS), self.maker())
+            let extensions = self.answer(property::EXTENSIONS.property().id());
+            Gate::new(version, inherited, &extensions, self.maker())
         })
+    }
+}
+
+/// Devices are equal if they are the same device of the same discovery. To compare across
+/// discoveries, use their [`id`](Device::id).
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        let part = |device: &Self| device.part.as_ref().map(|part| part.handle);
+        (&self.platform, self.position, part(self))
+            == (&other.platform, other.position, part(other))
+    }
+}
+
+impl Eq for Device {}
+
+impl Hash for Device {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.positions().hash(state);
     }
 }
 

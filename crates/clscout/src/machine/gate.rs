@@ -5,8 +5,10 @@
 //! extension provides its query.
 
 use super::Vendor;
+use super::extensions::Extensions;
 use crate::catalog::Property;
 use crate::error::{Error, Result, Silence};
+use crate::record::Answer;
 use crate::value::{Value, Version};
 
 /// What is assumed where no version can be read. From 3.0 on, ids clash with older drivers' own.
@@ -17,7 +19,7 @@ pub(super) struct Gate {
     /// `None` where a report does not give it, and so whatever the report does give is believed.
     version: Option<Version>,
     /// `None` where the list was lost, which must not cost the properties behind it.
-    extensions: Option<Vec<String>>,
+    extensions: Option<Extensions>,
     /// AMD's and NVIDIA's drivers answer their own queries whether or not they list them.
     implied: Option<&'static str>,
 }
@@ -28,7 +30,7 @@ impl Gate {
     pub(super) fn new(
         version: Result<Value>,
         inherited: impl FnOnce() -> Option<Version>,
-        extensions: Option<Vec<String>>,
+        extensions: &Answer,
         vendor: Vendor,
     ) -> Self {
         let version = match version {
@@ -43,15 +45,15 @@ impl Gate {
             Vendor::Nvidia => Some("cl_nv_device_attribute_query"),
             _ => None,
         };
-        Self { version, extensions, implied }
+        Self { version, extensions: Extensions::of(extensions), implied }
     }
 
-    pub(super) fn extensions(&self) -> Option<&[String]> {
-        self.extensions.as_deref()
+    pub(super) fn extensions(&self) -> Option<&Extensions> {
+        self.extensions.as_ref()
     }
 
     pub(super) fn lists(&self, extension: &str) -> bool {
-        self.extensions.iter().flatten().any(|listed| listed == extension)
+        self.extensions.as_ref().is_some_and(|listed| listed.contains(extension))
     }
 
     pub(super) fn provides(&self, property: &Property) -> bool {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::ParseError;
+use crate::value::ParseError;
 
 /// The number of a platform and of a device on it, both from 0 and written `0:1`.
 ///

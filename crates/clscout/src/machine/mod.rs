@@ -2,6 +2,7 @@
 
 mod device;
 mod discovery;
+mod extensions;
 mod field;
 mod gate;
 mod hardware;
@@ -59,17 +60,3 @@ impl Machine {
 fn recorded(answers: &Answers, id: u32) -> Cow<'_, Answer> {
     answers.get(&id).map_or(Cow::Owned(Answer::Silent(Silence::NotRecorded)), Cow::Borrowed)
 }
-
-/// The error of a `FromStr` in this crate that has only one way to fail.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError {
-    expected: &'static str,
-}
-
-impl std::fmt::Display for ParseError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "expected {}", self.expected)
-    }
-}
-
-impl std::error::Error for ParseError {}

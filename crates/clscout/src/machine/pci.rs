@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::ParseError;
+use crate::value::ParseError;
 
 /// A PCI address, written `0000:03:00.0`, or `03:00.0` where the domain is not known.
 ///

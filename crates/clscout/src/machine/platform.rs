@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::gate::Gate;
@@ -147,8 +148,28 @@ impl Platform {
     fn gate(&self) -> &Gate {
         self.machine.gates[self.position].0.get_or_init(|| {
             let version = self.ungated(key::VERSION.property().id());
-            Gate::new(version, || None, self.basic(key::EXTENSIONS), Vendor::Other)
+            Gate::new(
+                version,
+                || None,
+                &self.answer(key::EXTENSIONS.property().id()),
+                Vendor::Other,
+            )
         })
+    }
+}
+
+/// Platforms are equal if they are the same platform of the same discovery.
+impl PartialEq for Platform {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.machine, &other.machine) && self.position == other.position
+    }
+}
+
+impl Eq for Platform {}
+
+impl Hash for Platform {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.position.hash(state);
     }
 }
 

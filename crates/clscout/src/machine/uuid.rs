@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::ParseError;
+use crate::value::ParseError;
 
 /// The 16 bytes by which a driver names a device, written in lower case as 8-4-4-4-12.
 ///

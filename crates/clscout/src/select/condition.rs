@@ -8,7 +8,8 @@ use super::token::Operator;
 use crate::catalog::property;
 use crate::error::Error;
 use crate::identity::DeviceClass;
-use crate::machine::{Device, DeviceIndex, DeviceType, ParseError, PciAddress, Uuid};
+use crate::machine::{Device, DeviceIndex, DeviceType, PciAddress, Uuid};
+use crate::value::ParseError;
 
 #[derive(Clone, Debug)]
 pub(super) enum Condition {

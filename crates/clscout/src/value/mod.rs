@@ -5,6 +5,7 @@ mod convert;
 mod error;
 mod handle;
 mod layout;
+mod parse_error;
 #[cfg(feature = "serde")]
 mod serialize;
 mod version;
@@ -19,7 +20,8 @@ pub(crate) use handle::{
     UNLISTED_HANDLE, device_handle, device_index, parse_handle, platform_handle, platform_index,
 };
 pub(crate) use layout::{Layout, Width};
-pub use version::{NameVersion, ParseVersionError, Version};
+pub use parse_error::ParseError;
+pub use version::{NameVersion, Version};
 
 /// The answer to any query, for code that learns at run time what to ask.
 ///

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::Value;
+use super::{ParseError, Value};
 
 /// A version of OpenCL, of a language or of an extension. `3.0` and `3.0.0` are the same version.
 ///
@@ -11,7 +11,7 @@ use super::Value;
 ///
 /// assert!("2.10".parse::<Version>()? > Version::new(2, 2));
 /// assert_eq!(Version::new(3, 0).with_patch(1).to_string(), "3.0.1");
-/// # Ok::<(), clscout::ParseVersionError>(())
+/// # Ok::<(), clscout::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "cl_version")]
@@ -84,26 +84,15 @@ impl fmt::Display for Version {
 
 /// Reads `3`, `3.0` or `3.0.1`.
 impl FromStr for Version {
-    type Err = ParseVersionError;
+    type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let expected = "a version such as 3.0 or 3.0.1";
         let mut parts = text.trim().splitn(3, '.');
-        let mut next = || parts.next().map_or(Some(0), digits).ok_or(ParseVersionError(()));
+        let mut next = || parts.next().map_or(Some(0), digits).ok_or(ParseError { expected });
         Ok(Version { major: next()?, minor: next()?, patch: next()? })
     }
 }
-
-/// The text is not a [`Version`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseVersionError(());
-
-impl fmt::Display for ParseVersionError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("expected a version such as 3.0 or 3.0.1")
-    }
-}
-
-impl std::error::Error for ParseVersionError {}
 
 /// An extension, language, feature or built-in kernel, with its version.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -142,6 +142,9 @@ fn extensions_match_by_whole_name() {
     on([gpu().extensions("cl_khr_fp16_x  cl_khr_icd")], |[device]| {
         assert!(device.has_extension("cl_khr_icd") && device.has_extension("cl_khr_fp16_x"));
         assert!(!device.has_extension("cl_khr_fp16") && !device.has_extension(""));
+        assert!(
+            !device.has_extension("khr_icd") && !device.has_extension("cl_khr_fp16_x  cl_khr_icd")
+        );
     });
 }
 

@@ -87,3 +87,13 @@ fn every_thread_gets_the_same_list() {
         }
     });
 }
+
+#[test]
+fn twins_are_not_equal_and_nor_are_two_discoveries() {
+    under([Driver::with_devices("test", [Device::gpu("Twin"), Device::gpu("Twin")])], |found| {
+        let first = |found: &Discovery| found.devices().next().unwrap();
+        assert_eq!(first(&found), found.select("0:0").unwrap());
+        assert_ne!(first(&found), found.select("0:1").unwrap());
+        assert_ne!(first(&found), first(&clscout::discover()));
+    });
+}
