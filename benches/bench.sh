@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # `clscout bench` beside clpeak, on every device here that is not a simulator.
 # With an argument, on the devices that match that selector.
 # shellcheck source=benches/lib.sh

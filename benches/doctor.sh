@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # How long `clscout doctor` takes when PoCL has to compile its kernel.
 # shellcheck source=benches/lib.sh
 source "$(dirname "$0")/lib.sh"

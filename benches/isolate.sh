@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Start-up, beside clinfo and beside a bare program that only calls the drivers.
 # BARE and REMEMBERED name those two benchmark programs where cargo is not at hand.
 # shellcheck source=benches/lib.sh

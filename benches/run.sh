@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # What `clscout run` adds to a program, beyond the one discovery that `clscout select` also makes.
 # shellcheck source=benches/lib.sh
 source "$(dirname "$0")/lib.sh"

@@ -16,6 +16,7 @@ pub fn read_and_use(bytes: &[u8]) {
 }
 
 fn describe(machine: &Discovery) -> Vec<String> {
-    let describe = |device| format!("{}{}", serde_json::json!(device), clscout::Device::summary(&device));
+    let describe =
+        |device| format!("{}{}", serde_json::json!(device), clscout::Device::summary(&device));
     machine.devices().map(describe).collect()
 }

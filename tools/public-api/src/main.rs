@@ -4,7 +4,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let json = std::env::args_os().nth(1).ok_or("usage: list-public-api CRATE.json")?;
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
     // Only the traits that are stable to name are part of the promise.
-    let unstable = |line: &String| line.contains("::Freeze for") || line.contains("::StructuralPartialEq");
+    let unstable =
+        |line: &String| line.contains("::Freeze for") || line.contains("::StructuralPartialEq");
     for line in api.items().map(ToString::to_string).filter(|line| !unstable(line)) {
         println!("{line}");
     }

@@ -1,7 +1,7 @@
 //! `clscout list`
 
 use clscout::text::escape;
-use clscout::{Device, Discovery, Platform, Unit};
+use clscout::{Device, Discovery, Platform, ProblemKind, Unit};
 
 use crate::choice::{Choice, on_platform};
 use crate::outcome::Outcome;
@@ -73,6 +73,8 @@ impl Args {
 
     /// A line for each platform, with what its devices have in common.
     fn legend(&self, machine: &Discovery, chosen: &[Device]) -> Vec<String> {
+        let is_cut_short =
+            machine.problems().iter().any(|it| *it.kind() == ProblemKind::IncompleteReport);
         let line = |platform: Platform| {
             let ours = on_platform(chosen, &platform).iter();
             let mut versions: Vec<_> = ours.map(Device::driver_version).collect();
@@ -81,6 +83,7 @@ impl Args {
             let known: Vec<_> = versions.iter().flatten().map(String::as_str).collect();
             let detail = match (versions.is_empty(), known.is_empty()) {
                 (true, _) if self.choice.device.is_some() => return None,
+                (true, _) if is_cut_short => ", no device in what was read".to_owned(),
                 (true, _) => ", no device".to_owned(),
                 (false, true) => String::new(),
                 (false, false) => format!(", driver {}", known.join(" and ")),

@@ -13,6 +13,7 @@ use crate::install::{Entry, LoaderFile, Registration};
 use crate::machine::{Device, Discovery};
 use crate::opencl::{Live, loader};
 use crate::record::{Driver, Origin, PlatformRecord, Record};
+use crate::value::ParseError;
 
 /// A device to come back to: its [id](Device::id), and a hint of its driver.
 ///
@@ -166,16 +167,17 @@ impl fmt::Display for Choice {
 
 /// White space around the text is ignored. So is a hint that cannot be read, as a stale one is.
 impl FromStr for Choice {
-    type Err = ParseChoiceError;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, ParseChoiceError> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let is_word = |text: &str, marks: &str| {
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
         };
         let text = text.trim_start_matches('\u{feff}').trim();
         let (id, hint) = text.split_once('@').unwrap_or((text, ""));
         if !is_word(id, ".-_") {
-            return Err(ParseChoiceError(()));
+            let expected = "a device's id and its driver, such as pocl-cpu@pocl.icd";
+            return Err(ParseError { expected });
         }
         let (hint, elsewhere) = hint.split_once('+').unwrap_or((hint, "0"));
         let id = id.to_ascii_lowercase();
@@ -199,15 +201,3 @@ impl<'de> Deserialize<'de> for Choice {
         String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
-
-/// The text is not a [`Choice`]: it does not start with a device's id.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseChoiceError(());
-
-impl fmt::Display for ParseChoiceError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("expected a device's id and its driver, such as pocl-cpu@pocl.icd")
-    }
-}
-
-impl std::error::Error for ParseChoiceError {}

@@ -38,9 +38,9 @@ mod waiting;
 mod wire;
 mod worker;
 
-pub use choice::{Choice, ParseChoiceError};
-#[cfg(feature = "doctor")]
+pub use choice::Choice;
 pub(crate) use serve::tell::compiling;
+#[cfg(feature = "doctor")]
 pub(crate) use survey::Probe;
 pub(crate) use target::attach;
 pub(crate) use waiting::Waiting;

@@ -166,7 +166,7 @@ impl Device {
     }
 
     pub(crate) fn maker(&self) -> Vendor {
-        Vendor::identify(self.basic(property::VENDOR_ID), || self.basic(property::VENDOR))
+        self.gate().vendor
     }
 
     /// Reads a property without the gate, which the gate itself is made from.
@@ -179,7 +179,9 @@ impl Device {
             let version = self.ungated(property::VERSION.property().id());
             let inherited = || self.platform.opencl_version();
             let extensions = self.answer(property::EXTENSIONS.property().id());
-            Gate::new(version, inherited, &extensions, self.maker())
+            let vendor =
+                Vendor::identify(self.basic(property::VENDOR_ID), || self.basic(property::VENDOR));
+            Gate::new(version, inherited, &extensions, vendor)
         })
     }
 }

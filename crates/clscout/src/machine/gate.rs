@@ -20,8 +20,7 @@ pub(super) struct Gate {
     version: Option<Version>,
     /// `None` where the list was lost, which must not cost the properties behind it.
     extensions: Option<Extensions>,
-    /// AMD's and NVIDIA's drivers answer their own queries whether or not they list them.
-    implied: Option<&'static str>,
+    pub vendor: Vendor,
 }
 
 impl Gate {
@@ -40,12 +39,7 @@ impl Gate {
                 Some(own.or_else(inherited).unwrap_or(ASSUMED))
             }
         };
-        let implied = match vendor {
-            Vendor::Amd => Some("cl_amd_device_attribute_query"),
-            Vendor::Nvidia => Some("cl_nv_device_attribute_query"),
-            _ => None,
-        };
-        Self { version, extensions: Extensions::of(extensions), implied }
+        Self { version, extensions: Extensions::of(extensions), vendor }
     }
 
     pub(super) fn extensions(&self) -> Option<&Extensions> {
@@ -57,10 +51,15 @@ impl Gate {
     }
 
     pub(super) fn provides(&self, property: &Property) -> bool {
-        let by_version = |since| self.version.is_none_or(|version| version >= since);
-        let by_extension = |name: &&str| {
-            self.extensions.is_none() || self.implied == Some(name) || self.lists(name)
+        // AMD's and NVIDIA's drivers answer their own queries whether or not they list them.
+        let implied = match self.vendor {
+            Vendor::Amd => Some("cl_amd_device_attribute_query"),
+            Vendor::Nvidia => Some("cl_nv_device_attribute_query"),
+            _ => None,
         };
+        let by_version = |since| self.version.is_none_or(|version| version >= since);
+        let by_extension =
+            |name: &&str| self.extensions.is_none() || implied == Some(name) || self.lists(name);
         match (property.since(), property.extensions()) {
             (None, []) => true,
             (since, extensions) => {

@@ -114,3 +114,13 @@ fn real_drivers_are_numbered_as_clinfo_numbers_them() {
     assert_eq!(expected.lines().count(), 3);
     assert_eq!(clscout(&machine, &["get", "index", "name"]).exits(0).stdout, expected);
 }
+
+#[test]
+fn a_report_that_is_cut_short_is_not_said_to_have_an_empty_platform() {
+    let machine = workstation();
+    let report = stdout(machine.command("clinfo").arg("--raw"));
+    let file = machine.root().join("cut.txt");
+    std::fs::write(&file, &report[..report.find("[AMD/0]").unwrap()]).unwrap();
+    let listed = clscout(&machine, &["--from", file.to_str().unwrap()]).exits(0).stdout;
+    assert!(listed.contains("Processing, no device in what was read"), "{listed}");
+}

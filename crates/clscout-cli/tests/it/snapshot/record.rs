@@ -139,3 +139,13 @@ fn the_samples_are_deep_redacted_and_readable() {
         assert!(!device["image_formats"].as_array().unwrap().is_empty());
     }
 }
+
+#[test]
+fn a_driver_that_hangs_on_opening_is_given_up_after_two_devices() {
+    let machine =
+        Machine::with_devices(vec![Device::gpu("GPU").fault(Stage::Context, Fault::Hang); 5]);
+    let snapshot = clscout(&machine, &["snapshot", "--deep", "--timeout", "2"]).exits(0).json();
+    let problems = snapshot["problems"].as_array().unwrap();
+    let spared = problems.iter().filter(|it| it["message"].as_str().unwrap().contains("not tried"));
+    assert_eq!((problems.len(), spared.count()), (5, 3));
+}

@@ -1,15 +1,13 @@
 //! The work-group multiple of a trivial kernel, which takes a context and a build.
 
-use std::thread;
-
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::property::kernel;
 use crate::discover::Options;
 use crate::error::{Code, Error};
-use crate::job::Job;
+use crate::job::{Hangs, Job, side_by_side};
 use crate::machine::Device;
-use crate::problem::{Problem, ProblemKind};
+use crate::problem::Problem;
 
 /// Drivers choose the multiple by what a kernel does, so this does what clinfo's does: it adds.
 const SOURCE: &str =
@@ -46,41 +44,20 @@ impl Job for ClinfoJob {
     }
 }
 
-/// The multiple of each device, in order. A driver that crashes or hangs adds a problem, and one
-/// that has hung is not asked again.
+/// The multiple of each device, in order. A driver that crashes or hangs adds a problem.
 pub(in crate::clinfo) fn multiples(
     options: &Options,
     devices: &[Device],
     problems: &mut Vec<Problem>,
 ) -> Vec<Multiple> {
-    let (mut multiples, mut hung) = (Vec::with_capacity(devices.len()), Vec::new());
-    for batch in devices.chunks(AT_ONCE) {
-        let ask = |device: &Device| match hung.contains(&device.platform().index()) {
-            true => Ok(Err(unanswered(&ProblemKind::Hang))),
-            false => options.run_job(device, ClinfoJob, &mut |()| ()),
-        };
-        for (device, result) in batch.iter().zip(side_by_side(batch, &ask)) {
-            multiples.push(result.unwrap_or_else(|problem| {
-                hung.extend((problem.kind == ProblemKind::Hang).then(|| device.platform().index()));
-                let text = unanswered(problem.kind());
-                problems.push(problem);
-                Err(text)
-            }));
-        }
-    }
-    multiples
-}
-
-fn unanswered(kind: &ProblemKind) -> String {
-    format!("<getWGsizes: no answer : {kind}>")
-}
-
-fn side_by_side<T: Send>(devices: &[Device], ask: &(impl Fn(&Device) -> T + Sync)) -> Vec<T> {
-    thread::scope(|scope| {
-        let start = |device| thread::Builder::new().spawn_scoped(scope, move || ask(device));
-        let threads: Vec<_> = devices.iter().map(start).collect();
-        let joined = threads.into_iter().map(|thread| thread.ok()?.join().ok());
-        // Where no thread could be started, this one asks.
-        joined.zip(devices).map(|(result, device)| result.unwrap_or_else(|| ask(device))).collect()
-    })
+    let hangs = Hangs::default();
+    let ask = |device| hangs.guard(device, || options.run_job(device, ClinfoJob, &mut |()| ()));
+    let or_problem = |result: Result<Multiple, Problem>| {
+        result.unwrap_or_else(|problem| {
+            let text = format!("<getWGsizes: no answer : {}>", problem.kind());
+            problems.push(problem);
+            Err(text)
+        })
+    };
+    side_by_side(devices.iter(), AT_ONCE, ask).into_iter().map(or_problem).collect()
 }
