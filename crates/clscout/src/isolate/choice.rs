@@ -35,7 +35,7 @@ pub struct Choice {
     id: String,
     /// The name, with no folder, of the driver's `.icd` file or else its library; escaped.
     hint: Option<String>,
-    /// How many devices of earlier drivers would have the same id, were ids not numbered.
+    /// How many devices of other drivers share the id, and have a lower number after it.
     elsewhere: usize,
 }
 
@@ -45,9 +45,9 @@ impl Choice {
         let driver = device.platform().driver();
         let (stem, number) = split_number(device.id());
         let own = (device.discovery().devices())
-            .take_while(|other| other.positions() != device.positions())
             .filter(|other| {
-                other.platform().driver() == driver && split_number(other.id()).0 == stem
+                let (their_stem, their_number) = split_number(other.id());
+                other.platform().driver() == driver && their_stem == stem && their_number < number
             })
             .count();
         let hint = driver.map(hint);

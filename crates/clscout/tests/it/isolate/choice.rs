@@ -117,7 +117,11 @@ fn each_of_the_twins_under_two_drivers_is_found_again() {
         Driver::new(name).platform(clscout_testkit::Platform::new("same").devices(twins))
     };
     in_child(
-        || isolated().drivers([driver("a", [1, 2]), driver("b", [3, 4])]).build(),
+        || {
+            isolated()
+                .drivers([driver("a", [1, 3]), driver("b", [4, 2]), driver("c", [3, 3])])
+                .build()
+        },
         || {
             for device in clscout::discover().devices() {
                 let again = find(&Choice::of(&device).to_string()).unwrap();
