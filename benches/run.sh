@@ -18,3 +18,6 @@ added() {
 
 added "run -d, beyond one discovery" "-d 'name ~ pthread'"
 added "run --from, beyond reading the file" "--from '$SCRATCH/machine.json'"
+
+cd "$ROOT"
+cargo bench --quiet --package clscout --all-features --bench layer

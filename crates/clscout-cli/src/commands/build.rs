@@ -20,7 +20,7 @@ its file. The status is 1 if the build fails on any device, or the program has n
 
 Examples:
   clscout build kernels.cl
-  clscout build -d gpu common.cl train.cl --options '-D TILE=16 -Werror' --kernel forward";
+  clscout build -d gpu common.cl train.cl --options '-DN=16' --kernel forward";
 
 /// Compile kernel files on each device, and list their kernels
 #[derive(Debug, clap::Args)]

@@ -16,7 +16,7 @@ use crate::survey::Survey;
 
 const SELECTORS: &str = "\
 Selectors:
-  0:1   amd-pci-03-00-0   03:00.0     a device, by index, id, PCI address or UUID
+  0:1   amd-pci-03-00-0   03:00.0     an index, id, PCI address or UUID
   gpu   cpu   fp64   images   any     a word, or any yes/no property
   has(cl_khr_fp16)                    an extension or OpenCL C feature
   memory >= 4GB   name ~ \"rtx\"        a comparison on any name that get takes

@@ -13,6 +13,7 @@ pub(crate) enum Unread {
     Denied,
     Folder,
     /// A named pipe. Opening it waits for a writer.
+    #[cfg_attr(not(unix), allow(dead_code))]
     Pipe,
     /// A device or a socket.
     Special,

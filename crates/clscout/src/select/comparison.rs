@@ -211,10 +211,9 @@ impl Comparison {
                 .iter()
                 .any(|key| self.field.property() == Some(key.property()));
         match item {
-            Value::Text(text) if in_standard_form => {
-                numbers(&Version::from_text(text)?.to_string())
-            }
-            _ => numbers(&item.to_string()),
+            Value::Text(text) if in_standard_form => Version::from_text(text).map(parts),
+            Value::Version(version) => Some(parts(*version)),
+            _ => numbers(item.as_str()?),
         }
     }
 
@@ -255,14 +254,22 @@ fn typed_version(text: &str) -> Option<Vec<u64>> {
     text.split('.').all(is_number).then(|| numbers(text))?
 }
 
-/// The first dotted numbers in `text`. Zeros at the end are dropped, so that 3 is 3.0.
+/// The first dotted numbers in `text`.
 fn numbers(text: &str) -> Option<Vec<u64>> {
     let from_digit = text.trim_start_matches(|c: char| !c.is_ascii_digit());
     let dotted = from_digit.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
-    let mut numbers: Vec<u64> = dotted.split('.').map_while(|part| part.parse().ok()).collect();
-    numbers.first()?;
+    let numbers: Vec<u64> = dotted.split('.').map_while(|part| part.parse().ok()).collect();
+    (!numbers.is_empty()).then(|| without_last_zeros(numbers))
+}
+
+fn parts(version: Version) -> Vec<u64> {
+    without_last_zeros([version.major(), version.minor(), version.patch()].map(u64::from).into())
+}
+
+/// So that 3 is 3.0.
+fn without_last_zeros(mut numbers: Vec<u64>) -> Vec<u64> {
     while numbers.last() == Some(&0) {
         numbers.pop();
     }
-    Some(numbers)
+    numbers
 }

@@ -133,17 +133,19 @@ impl Feature {
     }
 
     fn test(self, device: &Device) -> Option<bool> {
-        let lists = |name| device.knows_extensions().then(|| device.has_extension(name));
+        let lists = |names: &[&str]| {
+            device.knows_extensions().then(|| names.iter().any(|name| device.has_extension(name)))
+        };
         let configured = |key| Some(device.get::<crate::Flags>(key).ok()?.bits() != 0);
         match self {
             Self::Images => device.get(property::IMAGE_SUPPORT).ok(),
             // From OpenCL 1.2 on, doubles are a core feature that this query announces.
-            Self::Fp64 => match lists("cl_khr_fp64").zip(lists("cl_amd_fp64")) {
-                Some((true, _) | (_, true)) => Some(true),
-                Some(_) => configured(property::DOUBLE_FP_CONFIG).or(Some(false)),
+            Self::Fp64 => match lists(&["cl_khr_fp64", "cl_amd_fp64"]) {
+                Some(true) => Some(true),
+                Some(false) => configured(property::DOUBLE_FP_CONFIG).or(Some(false)),
                 None => configured(property::DOUBLE_FP_CONFIG),
             },
-            Self::Fp16 => lists("cl_khr_fp16").or_else(|| configured(property::HALF_FP_CONFIG)),
+            Self::Fp16 => lists(&["cl_khr_fp16"]).or_else(|| configured(property::HALF_FP_CONFIG)),
         }
     }
 }

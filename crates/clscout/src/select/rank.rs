@@ -17,14 +17,14 @@ const GENERIC_DRIVERS: &[&str] =
 
 /// Where a device stands. The better one compares as less.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Standing {
+pub(super) struct Standing {
     class: DeviceClass,
     speed: Reverse<u64>,
     memory: Reverse<u64>,
 }
 
 impl Standing {
-    fn of(device: &Device) -> Self {
+    pub(super) fn of(device: &Device) -> Self {
         let class = device.class();
         let clock = device.get(property::MAX_CLOCK_FREQUENCY).ok().filter(|mhz| *mhz > 0);
         let speed = u64::from(device.compute_units().unwrap_or(0))
@@ -35,11 +35,11 @@ impl Standing {
 }
 
 /// Sorts devices that are in the order of their indices.
-pub(super) fn sort(devices: &mut [Device]) {
-    if devices.len() > 1 {
-        devices.sort_by_cached_key(Standing::of);
-        prefer_better_drivers(devices);
-    }
+pub(super) fn sort(mut standings: Vec<(Standing, Device)>) -> Vec<Device> {
+    standings.sort_by_key(|(standing, _)| *standing);
+    let mut devices: Vec<_> = standings.into_iter().map(|(_, device)| device).collect();
+    prefer_better_drivers(&mut devices);
+    devices
 }
 
 /// Drivers count the units of one card differently, so among them the estimate means nothing. The

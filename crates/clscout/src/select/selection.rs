@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::rank::Standing;
 use super::reason::{Reason, ReasonKind, Rejection};
 use super::{Selector, rank};
 use crate::catalog::property;
@@ -58,7 +59,7 @@ impl Selection {
                 } else if !named && !device.get(property::AVAILABLE).unwrap_or(true) {
                     Reason::new(ReasonKind::Unavailable, "is not available, its driver says")
                 } else {
-                    devices.push(device);
+                    devices.push((Standing::of(&device), device));
                     continue;
                 };
                 dropped.insert(device.index(), reason);
@@ -67,7 +68,7 @@ impl Selection {
                 break;
             }
         }
-        rank::sort(&mut devices);
+        let devices = rank::sort(devices);
         Self { selector, found, tried, devices, dropped, measured: None, explanation: None }
     }
 

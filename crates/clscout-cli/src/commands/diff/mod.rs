@@ -21,7 +21,7 @@ Examples:
   clscout diff before.json                    what has changed on this machine
   clscout diff node1.json report.txt -d gpu   the GPUs of two machines
   clscout diff a.json a.json -d 0:0 --against 1:0
-                                              two devices of one machine, side by side
+                                              two devices, side by side
 
 Exit status: 0 no difference; 1 a difference; 2 bad usage or bad input.";
 

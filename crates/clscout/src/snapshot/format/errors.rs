@@ -99,7 +99,7 @@ struct Queries<O>(Vec<Failed>, PhantomData<O>);
 
 impl<'de, O: Owner> Deserialize<'de> for Queries<O> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self(Vec::new(), PhantomData))
+        deserializer.deserialize_seq(Queries(Vec::new(), PhantomData))
     }
 }
 
