@@ -49,7 +49,7 @@ fn an_icd_2_driver_still_serves_an_older_loader() {
 
 #[test]
 #[ignore = "needs the conda prefixes in CLSCOUT_CONDA"]
-fn a_newer_loader_builds_the_table_of_an_icd_2_driver() {
+fn condas_newer_loader_builds_the_table_of_an_icd_2_driver() {
     let driver = Driver::with_devices("new", [Device::gpu("Tagged")]).icd(Icd::V2Only);
     let machine = Machine::builder().driver(driver).conda_loader().build();
     assert!(stdout(&mut machine.command("clinfo")).contains("Tagged"));

@@ -45,7 +45,7 @@ pub(super) fn assign(platforms: &mut [Vec<Identity>], machine: &Discovery) {
 
 /// Orders devices that share an id, such as a Vega 56 and a Vega 64 that are both `gfx900`, so that
 /// their numbers survive a new order. What is least likely to change in an update comes first.
-fn precedence(device: &Device) -> impl Ord + use<> {
+pub(crate) fn precedence(device: &Device) -> impl Ord + use<> {
     // What a driver keeps for itself varies from boot to boot.
     let nearest_gib = device.memory().map(|bytes| (bytes + (1 << 29)) >> 30);
     let names = [device.board_name(), device.name(), device.platform().name()];

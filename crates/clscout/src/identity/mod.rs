@@ -8,6 +8,7 @@ mod words;
 use std::collections::HashMap;
 
 pub use class::DeviceClass;
+pub(crate) use id::precedence;
 
 use crate::machine::{Device, DeviceType, Discovery, PciAddress, Uuid};
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::target::start_driver;
 use crate::discover::{Options, outline};
 use crate::error::{Error, Result};
+use crate::identity::precedence;
 use crate::install::{Entry, LoaderFile, Registration};
 use crate::machine::{Device, Discovery};
 use crate::opencl::{Live, loader};
@@ -44,11 +45,11 @@ impl Choice {
     pub fn of(device: &Device) -> Self {
         let driver = device.platform().driver();
         let (stem, number) = split_number(device.id());
+        // Not by their numbers: an opened device keeps its id, and those beside it do not.
+        let place = |twin: &Device| (precedence(twin), twin.positions());
         let own = (device.discovery().devices())
-            .filter(|other| {
-                let (their_stem, their_number) = split_number(other.id());
-                other.platform().driver() == driver && their_stem == stem && their_number < number
-            })
+            .filter(|other| other.platform().driver() == driver)
+            .filter(|other| split_number(other.id()).0 == stem && place(other) < place(device))
             .count();
         let hint = driver.map(hint);
         let elsewhere = if hint.is_some() { number.saturating_sub(own + 1) } else { 0 };
