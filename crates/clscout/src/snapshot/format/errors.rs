@@ -83,7 +83,7 @@ impl<'de, O: Owner> Visitor<'de> for Errors<O> {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut groups: A) -> Result<Self, A::Error> {
         let mut entries = 0;
-        while let Some(Group::<Queries<O>> { code, queries, .. }) = groups.next_element()? {
+        while let Some(Group { code, queries, .. }) = groups.next_element::<Group<Queries<O>>>()? {
             entries += queries.0.len().max(1);
             within_limit(entries)?;
             if code == 0 {
@@ -99,7 +99,7 @@ struct Queries<O>(Vec<Failed>, PhantomData<O>);
 
 impl<'de, O: Owner> Deserialize<'de> for Queries<O> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Queries(Vec::new(), PhantomData))
+        deserializer.deserialize_seq(Self(Vec::new(), PhantomData))
     }
 }
 
