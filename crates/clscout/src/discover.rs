@@ -114,8 +114,7 @@ pub(crate) fn explain_gaps(
         let Some(cause) = error else { continue };
         let (index, name) = (platform.index, name(position));
         let message = format!("platform {index} ({name}) cannot list its devices: {cause}");
-        let driver = platform.driver.as_ref().map(|driver| driver.name().to_owned());
-        problems.push(Problem { driver, ..problem(ProblemKind::DriverError, message) });
+        problems.push(problem(ProblemKind::DriverError, message).blaming(platform.driver.as_ref()));
     }
     if platforms.is_empty() {
         problems.push(match error {

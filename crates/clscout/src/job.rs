@@ -44,9 +44,8 @@ impl Hangs {
             let message = format!(
                 "device {device} was not tried: its driver has hung on {count} other devices"
             );
-            let driver = platform.driver().map(|driver| driver.name().to_owned());
             let problem = Problem::new(ProblemKind::Hang, Severity::Error, message);
-            return Err(Problem { driver, ..problem });
+            return Err(problem.blaming(platform.driver()));
         }
         work().inspect_err(|problem| {
             if problem.kind == ProblemKind::Hang {

@@ -141,6 +141,5 @@ fn failure(device: &Device, figures: &[Figure], kind: ProblemKind, cause: String
         "" => format!("cannot measure {device}: {cause}"),
         names => format!("cannot measure {names} on {device}: {cause}"),
     };
-    let driver = device.platform().driver().map(|driver| driver.name().to_owned());
-    Problem { driver, ..Problem::new(kind, Severity::Error, message) }
+    Problem::new(kind, Severity::Error, message).blaming(device.platform().driver())
 }

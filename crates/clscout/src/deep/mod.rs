@@ -95,6 +95,6 @@ impl Options {
 
 fn failure(device: &Device, why: &str) -> Problem {
     let message = format!("device {}: {why}", device.index());
-    let driver = device.platform().driver().map(|driver| driver.name().to_owned());
-    Problem { driver, ..Problem::new(ProblemKind::DriverError, Severity::Warning, message) }
+    Problem::new(ProblemKind::DriverError, Severity::Warning, message)
+        .blaming(device.platform().driver())
 }

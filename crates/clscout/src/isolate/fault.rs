@@ -58,7 +58,7 @@ impl Fault {
             return Problem::new(ProblemKind::NoWorker, severity, message);
         }
         let problem = Problem::new(self.kind(), severity, format!("{subject} {self}"));
-        Problem { driver: driver.map(|driver| driver.name().to_owned()), ..problem }
+        problem.blaming(driver)
     }
 }
 

@@ -131,5 +131,5 @@ fn name(device: &Device) -> String {
 
 fn unusable(cause: impl ToString, driver: Option<&Driver>) -> Problem {
     let problem = Problem::new(ProblemKind::DriverError, Severity::Error, cause.to_string());
-    Problem { driver: driver.map(|driver| driver.name().to_owned()), ..problem }
+    problem.blaming(driver)
 }

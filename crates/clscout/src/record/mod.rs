@@ -108,6 +108,13 @@ impl Driver {
     }
 }
 
+impl Problem {
+    /// Names the driver at fault, where it is known.
+    pub(crate) fn blaming(self, driver: Option<&Driver>) -> Self {
+        Self { driver: driver.map(|driver| driver.name().to_owned()), ..self }
+    }
+}
+
 impl fmt::Display for Driver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&crate::text::escape(self.name()))

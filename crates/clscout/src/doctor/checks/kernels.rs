@@ -44,8 +44,8 @@ fn explain(facts: &Facts, device: &Device, failure: &Failure) -> Problem {
     if !log.trim().is_empty() {
         message += &format!(". The build log:\n{}", log.trim_end());
     }
-    let driver = device.platform().driver().map(|driver| driver.name().to_owned());
-    Problem { driver, fix, ..Problem::new(ProblemKind::CannotBuild, severity, message) }
+    Problem { fix, ..Problem::new(ProblemKind::CannotBuild, severity, message) }
+        .blaming(device.platform().driver())
 }
 
 fn mend(facts: &Facts, device: &Device, step: Step) -> (String, String) {
