@@ -28,10 +28,11 @@ impl Args {
     }
 
     fn json(&self, out: &mut Output) -> Outcome<Survey> {
+        // Of a fleet, the machines that `-d` leaves out are left out whole.
+        let every_machine = self.choice.device.is_none() || !self.source.is_fleet();
         let (mut platforms, mut devices) = (JsonList::default(), JsonList::default());
         let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
-            // Of a fleet, the machines that `-d` leaves out are left out whole.
-            if !chosen.is_empty() || self.choice.device.is_none() || !self.source.is_fleet() {
+            if every_machine || !chosen.is_empty() {
                 machine.platforms().try_for_each(|platform| platforms.push(platform))?;
             }
             chosen.iter().try_for_each(|device| devices.push(device))
@@ -65,8 +66,9 @@ impl Args {
         if !legend.is_empty() {
             writeln!(out)?;
         }
+        let width = out.width();
         for line in legend {
-            writeln!(out, "{}", cut(&escape(&line), out.width()))?;
+            writeln!(out, "{}", cut(&escape(&line), width))?;
         }
         Ok(survey)
     }

@@ -56,17 +56,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let selector = self.selector()?;
-        let allowed = self.choice.selector()?;
+        let (selector, allowed) = self.selectors()?;
         let fleet = self.source.is_fleet();
         let mut survey = Survey::new(selector.clone(), fleet);
         let (mut selected, mut rejected) = (JsonList::default(), JsonList::default());
         for machine in self.source.machines()? {
-            let (selection, reports) =
-                self.measured(match self.words.is_empty() || self.choice.device.is_none() {
-                    true => selector.rank(&machine),
-                    false => rank_among(&selector, &allowed, &machine),
-                });
+            let (selection, reports) = self.measured(match &allowed {
+                None => selector.rank(&machine),
+                Some(allowed) => rank_among(&selector, allowed, &machine),
+            });
             let selection = if self.all { selection.distinct() } else { selection.best_only() };
             survey.add(&self.source.host, &machine, selection.best().is_some());
             survey.problems.extend(reports.iter().flat_map(Report::problems).cloned());
@@ -114,12 +112,13 @@ impl Args {
         (selection.by_speed(&reports, figures), reports)
     }
 
-    fn selector(&self) -> Outcome<Selector> {
-        match (self.words.as_slice(), &self.choice.device) {
-            ([], None) => Ok(Selector::from_env()?),
-            ([], Some(_)) => self.choice.selector(),
-            (words, _) => Ok(words.join(" ").parse()?),
-        }
+    /// The selector to rank by, and that of `-d` where it only narrows the choice.
+    fn selectors(&self) -> Outcome<(Selector, Option<Selector>)> {
+        Ok(match (self.words.as_slice(), self.choice.device.as_deref()) {
+            ([], None) => (Selector::from_env()?, None),
+            ([], Some(device)) => (device.parse()?, None),
+            (words, device) => (words.join(" ").parse()?, device.map(str::parse).transpose()?),
+        })
     }
 }
 

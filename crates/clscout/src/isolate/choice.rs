@@ -47,9 +47,10 @@ impl Choice {
         let (stem, number) = split_number(device.id());
         // Not by their numbers: an opened device keeps its id, and those beside it do not.
         let place = |twin: &Device| (precedence(twin), twin.positions());
+        let ours = place(device);
         let own = (device.discovery().devices())
             .filter(|other| other.platform().driver() == driver)
-            .filter(|other| split_number(other.id()).0 == stem && place(other) < place(device))
+            .filter(|other| split_number(other.id()).0 == stem && place(other) < ours)
             .count();
         let hint = driver.map(hint);
         let elsewhere = if hint.is_some() { number.saturating_sub(own + 1) } else { 0 };
