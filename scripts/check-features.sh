@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 
 MOST_CRATES=12
 
-features=$(sed -n '/^\[features\]/,/^\[d/s/^\([a-z]*\) = .*/\1/p' crates/clscout/Cargo.toml)
+features=$(sed -n '/^\[features\]/,/^\[d/s/^\([a-z_-]*\) = .*/\1/p' crates/clscout/Cargo.toml)
 for feature in "" $features; do
     echo "Feature: ${feature:-none}"
     cargo clippy --quiet --locked --package clscout --features "$feature" -- -D warnings

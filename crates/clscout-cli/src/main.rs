@@ -2,14 +2,13 @@
 
 #![deny(unsafe_code)]
 
-mod choice;
 mod cli;
 mod commands;
-mod diagnosis;
+mod filter;
 mod host;
+mod input;
 mod outcome;
 mod output;
-mod source;
 mod survey;
 mod table;
 

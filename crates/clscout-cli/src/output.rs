@@ -131,11 +131,17 @@ pub fn report(severity: Severity, message: impl Display) {
 
 /// Writes a problem and its fix to stderr, as no worse than `at_most`.
 pub fn report_problem(problem: &Problem, at_most: Severity) {
-    let driver = problem.driver().filter(|driver| !problem.message().contains(driver));
-    let driver = driver.map(|driver| format!("{}: ", escape(driver))).unwrap_or_default();
-    report(problem.severity().min(at_most), format_args!("{driver}{problem}"));
+    report(problem.severity().min(at_most), with_driver(problem, problem.message()));
     if let Some(fix) = problem.fix() {
         remark(format_args!("    fix: {}", escape(fix)));
+    }
+}
+
+/// A problem's `text`, escaped, and after the name of its driver unless it has that already.
+pub fn with_driver(problem: &Problem, text: &str) -> String {
+    match problem.driver().filter(|driver| !text.contains(driver)) {
+        Some(driver) => format!("{}: {}", escape(driver), escape(text)),
+        None => escape(text).into_owned(),
     }
 }
 

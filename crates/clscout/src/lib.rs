@@ -33,69 +33,114 @@
 //!
 //! # Features
 //!
-//! None is on by default. All but the first two turn `isolate` on too.
+//! None is on by default.
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | `serde` | `Serialize` for devices, platforms, values and problems |
-//! | `cache` | A cache of program binaries |
-//! | `isolate` | Drivers in a worker process, where a crash or a hang does no harm |
-//! | `snapshot` | The modules `snapshot` and `diff`: saved machines and clinfo reports, as the same types |
-//! | `clinfo` | Reports in clinfo's formats |
-//! | `doctor` | What is broken, and how to mend it |
-//! | `run` | Other programs on chosen or recorded devices |
-//! | `bench` | Measured compute, bandwidth and latency |
+//! | Feature | Adds | Turns on |
+//! |---|---|---|
+//! | `serde` | `Serialize` for devices, platforms, values and problems | |
+//! | `cache` | A cache of program binaries | |
+//! | `snapshot-files` | The modules `snapshot` and `report`: saved machines and clinfo reports, as the same types | `serde` |
+//! | `diff` | What differs between two machines | `snapshot-files` |
+//! | `isolate` | Drivers in a worker process, where a crash or a hang does no harm | `serde` |
+//! | `clinfo` | Reports in clinfo's formats | `isolate` |
+//! | `snapshot` | Image formats and the other facts that need an open device | `clinfo`, `diff` |
+//! | `doctor` | What is broken, and how to fix it | `isolate` |
+//! | `run` | Other programs on chosen or recorded devices | `isolate` |
+//! | `bench` | Measured compute, bandwidth and latency | `isolate` |
 
 #![deny(unsafe_code)]
-// Parts of the core serve only some features, so what is unused is judged with those on.
-#![cfg_attr(
-    not(all(feature = "doctor", feature = "run", feature = "snapshot")),
-    allow(dead_code, unused_imports)
-)]
+
+// The layers, from the bottom up. A module imports only those that stand before it here, and
+// `tests/it/layers.rs` holds it to that.
+
+// Data
+pub mod text;
+
+mod value;
+
+mod catalog;
+
+mod problem;
+
+mod record;
+
+// Knowledge
+mod hardware;
+
+// Outside
+mod sys;
+
+#[cfg(feature = "isolate")]
+mod install;
+
+mod opencl;
+
+// Devices
+mod machine;
+
+pub mod compute;
+
+// Execution
+#[cfg(feature = "isolate")]
+mod exec;
+
+// Collecting
+#[cfg(feature = "isolate")]
+mod discover;
+
+#[cfg(feature = "isolate")]
+mod collect;
+
+// Judging
+#[cfg(any(feature = "clinfo", feature = "snapshot-files"))]
+mod formats;
+
+#[cfg(feature = "diff")]
+pub mod diff;
+
+#[cfg(feature = "doctor")]
+mod diagnosis;
+
+#[cfg(feature = "snapshot-files")]
+pub mod report;
+
+// Top
+mod options;
+
+#[cfg(feature = "isolate")]
+mod worker;
+
+#[cfg(feature = "isolate")]
+mod trial_build;
+
+#[cfg(feature = "isolate")]
+pub mod isolate;
 
 #[cfg(feature = "bench")]
 pub mod bench;
-mod catalog;
+
 #[cfg(feature = "clinfo")]
 pub mod clinfo;
-pub mod compute;
-#[cfg(feature = "snapshot")]
-mod deep;
-#[cfg(feature = "snapshot")]
-pub mod diff;
-mod discover;
+
+#[cfg(feature = "snapshot-files")]
+pub mod snapshot;
+
 #[cfg(feature = "doctor")]
 pub mod doctor;
-mod error;
-mod identity;
-#[cfg(feature = "isolate")]
-mod install;
-#[cfg(feature = "isolate")]
-pub mod isolate;
-#[cfg(feature = "isolate")]
-mod job;
-mod machine;
-mod opencl;
-mod problem;
-mod record;
+
 #[cfg(feature = "run")]
 pub mod run;
-mod select;
-#[cfg(feature = "snapshot")]
-pub mod snapshot;
-pub mod text;
-mod value;
 
-pub use catalog::{Group, Key, Object, Property, Unit, property};
-pub use discover::{Options, discover};
-pub use error::{Code, Error, Query, Result, Silence};
-pub use identity::DeviceClass;
+pub use catalog::{Group, Key, Object, Property, Query, Unit, property};
 pub use machine::{
-    AmdFreeMemory, AmdTopology, Device, DeviceIndex, DeviceType, Discovery, Field, PciAddress,
-    Platform, Summary, Uuid,
+    AmdFreeMemory, AmdTopology, Device, DeviceClass, DeviceType, Discovery, Error, Field, Platform,
+    Reason, ReasonKind, Rejection, Result, Selection, Selector, SelectorError, Summary, Uuid,
 };
 pub use opencl::RawHandle;
+pub use options::{Options, discover};
 pub use problem::{Problem, ProblemKind, Severity};
-pub use record::Driver;
-pub use select::{Reason, ReasonKind, Rejection, Selection, Selector, SelectorError};
-pub use value::{DecodeError, Enum, Flags, FromValue, NameVersion, ParseError, Value, Version};
+pub use record::{Driver, Silence};
+pub use value::{
+    Code, DecodeError, DeviceIndex, Enum, Flags, FromValue, NameVersion, ParseError, PciAddress,
+    Value, Version,
+};

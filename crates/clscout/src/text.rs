@@ -42,6 +42,29 @@ fn escape_where(text: &str, unsafe_to_print: impl Fn(char) -> bool) -> Cow<'_, s
     Cow::Owned(escaped)
 }
 
+/// The text of a file: UTF-16 where a byte order mark says so, and otherwise UTF-8. The mark is
+/// dropped, and bytes that are no character become U+FFFD.
+#[cfg(any(feature = "isolate", feature = "snapshot-files"))]
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The same rule for builds without those features, which read nothing but kernel sources:
+/// `encoding_rs` and its dependencies would take the default build from 10 crates to 16.
+#[cfg(any(test, not(any(feature = "isolate", feature = "snapshot-files"))))]
+pub(crate) fn decode_with_std(bytes: &[u8]) -> Cow<'_, str> {
+    let (unit, text): (fn([u8; 2]) -> u16, _) = match bytes {
+        [0xFF, 0xFE, text @ ..] => (u16::from_le_bytes, text),
+        [0xFE, 0xFF, text @ ..] => (u16::from_be_bytes, text),
+        [0xEF, 0xBB, 0xBF, text @ ..] | text => return String::from_utf8_lossy(text),
+    };
+    let units = text.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
+    String::from_utf16_lossy(&units.collect::<Vec<_>>()).into()
+}
+
+#[cfg(not(any(feature = "isolate", feature = "snapshot-files")))]
+pub(crate) use decode_with_std as decode;
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -54,6 +77,22 @@ mod tests {
     #[test]
     fn every_kind_of_control_is_escaped() {
         assert_eq!(escape("a\0\t\r\x7f\u{9b}\u{202e}"), r"a\x00\t\r\x7f\x9b\u{202e}");
+    }
+
+    #[test]
+    fn a_byte_order_mark_decides_the_encoding() {
+        let marked = "\u{feff}é😀";
+        let cases: [(Vec<u8>, &str); 6] = [
+            (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), "é😀"),
+            (marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), "é😀"),
+            (marked.into(), "é😀"),
+            (b"caf\xe9".into(), "caf\u{fffd}"),
+            (b"\xff\xfe\x00\xd8a\0b".into(), "\u{fffd}a\u{fffd}"),
+            (b"a\0b\0".into(), "a\0b\0"),
+        ];
+        for (bytes, text) in cases {
+            assert_eq!((decode(&bytes), decode_with_std(&bytes)), (text.into(), text.into()));
+        }
     }
 
     #[test]

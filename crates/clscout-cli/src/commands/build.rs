@@ -3,16 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clscout::Device;
 use clscout::compute::{Check, Report, Source};
 use clscout::text::{escape, escape_lines};
-use serde_json::{Value, json, to_value};
+use serde_json::json;
 
-use crate::choice::Choice;
+use crate::filter::Filter;
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{BAD, Format, GOOD, HEADING, Output};
-use crate::survey::Survey;
+use crate::survey;
 
 const AFTER_HELP: &str = "\
 The files are compiled as one program, in the order given. #include \"x.h\" finds a header beside \
@@ -36,7 +35,7 @@ pub struct Args {
     #[arg(long = "kernel", value_name = "NAME")]
     kernels: Vec<String>,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
     host: Host,
     #[command(flatten)]
@@ -44,27 +43,27 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
         let sources: Vec<_> = self.files.iter().map(|file| read(file)).collect::<Result<_, _>>()?;
         let check = Check::new(sources, &self.options.join(" "))?;
         let check = self.kernels.iter().fold(check, Check::require);
 
-        let (survey, _, devices) = Survey::of_host(&self.host, &self.choice)?;
-        let (mut entries, mut problems, mut failed) = (Vec::new(), survey.problems.clone(), 0);
-        for (device, report) in devices.iter().zip(check.run_all(&self.host.options(), &devices)) {
+        let (survey, _, devices) = survey::this_machine(&mut self.host, &self.filter)?;
+        let (mut reports, mut problems, mut failed) = (Vec::new(), survey.problems().to_vec(), 0);
+        for report in check.run_all(&self.host.options(), &devices) {
             failed += usize::from(report.failure().is_some());
             problems.extend(report.problem().cloned());
             match self.format.json {
-                true => entries.push(entry(device, &report)?),
-                false => print(out, device, &report)?,
+                true => reports.push(report),
+                false => print(out, &report)?,
             }
         }
         if self.format.json {
-            out.json(&json!({"devices": entries, "problems": problems}))?;
+            out.json(&json!({"devices": reports, "problems": problems}))?;
         } else if failed > 0 && devices.len() > 1 {
             writeln!(out, "\nFailed on {failed} of {} devices.", devices.len())?;
         }
-        let status = survey.finish(out)?;
+        let status = survey::finish(&survey, out)?;
         Ok(if failed > 0 { Status::No } else { status })
     }
 }
@@ -76,22 +75,12 @@ fn read(file: &Path) -> clscout::Result<Source> {
     }
 }
 
-fn entry(device: &Device, report: &Report) -> Outcome<Value> {
-    let mut entry = to_value(device)?;
-    entry["ok"] = report.failure().is_none().into();
-    entry["kernels"] = report.kernels().into();
-    entry["error"] = report.failure().into();
-    entry["code"] = report.code().map(|code| code.number()).into();
-    entry["log"] = report.log().into();
-    Ok(entry)
-}
-
-fn print(out: &mut Output, device: &Device, report: &Report) -> Outcome<()> {
+fn print(out: &mut Output, report: &Report) -> Outcome<()> {
     let (verdict, detail) = match report.failure() {
         None => (out.paint(GOOD, "ok"), format!("kernels: {}", report.kernels().join(", "))),
         Some(failure) => (out.paint(BAD, "failed"), failure.to_owned()),
     };
-    let heading = out.paint(HEADING, device);
+    let heading = out.paint(HEADING, report.device());
     writeln!(out, "{heading}: {verdict}")?;
     writeln!(out, "    {}", escape(&detail))?;
     // Indented, so that no line of a log can pass for a device's verdict.

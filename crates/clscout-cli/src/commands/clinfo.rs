@@ -8,9 +8,9 @@ use clscout::clinfo::{Coverage, Format, Report};
 use clscout::text::escape;
 use clscout::{DeviceIndex, ProblemKind, Severity};
 
+use crate::input::Input;
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{self, Output};
-use crate::source::Source;
 
 /// The version of clinfo whose output this is. Scripts look for it in what `-v` prints.
 const VERSION: &str = concat!("version 3.0.23.01.25 (clscout ", env!("CARGO_PKG_VERSION"), ")");
@@ -71,7 +71,7 @@ struct Flags {
     null_platform: bool,
 
     #[command(flatten)]
-    source: Source,
+    input: Input,
 
     /// Log each step to stderr
     #[arg(long)]
@@ -93,7 +93,7 @@ fn part_of_a_name(text: &str) -> Result<String, &'static str> {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let flags = match Flags::try_parse_from(self.arguments) {
+        let mut flags = match Flags::try_parse_from(self.arguments) {
             Ok(flags) => flags,
             Err(help)
                 if matches!(help.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
@@ -109,8 +109,9 @@ impl Args {
             output::log_steps();
         }
         let report = flags.report()?;
-        let machine = flags.source.one()?;
-        let printout = report.render(&machine, &flags.source.host.options());
+        flags.input.host.share_one_deadline();
+        let machine = flags.input.one()?;
+        let printout = report.render(&machine, &flags.input.host.options());
         write!(out, "{}", printout.text())?;
         out.flush()?;
         // clinfo says that there is nothing by printing 0, and scripts expect no more.

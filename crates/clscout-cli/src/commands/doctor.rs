@@ -7,7 +7,7 @@ use serde_json::json;
 use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr as _;
 
-use crate::choice::Choice;
+use crate::filter::Filter;
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, FAINT, Format, GOOD, HEADING, Output, style_of};
@@ -15,16 +15,16 @@ use crate::output::{self, FAINT, Format, GOOD, HEADING, Output, style_of};
 /// The width of the longest word for a link's state, and a space.
 const STATE: usize = "warning ".len();
 
-/// Find what is broken and how to mend it
+/// Find what is broken and how to fix it
 ///
 /// Follows the chain from the loader through each .icd file and library to each device, and builds
 /// and runs a tiny kernel on every device, or on those of -d. Each problem comes with its cause and
-/// a command that mends it. Nothing is changed. The exit status is 1 only if there is an error.
+/// a command that fixes it. Nothing is changed. The exit status is 1 only if there is an error.
 /// The kernel is so small that the default timeout stays at 30 seconds while it compiles.
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
     host: Host,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let selector = self.choice.selector()?;
+        let selector = self.filter.selector()?;
         let report = Doctor::new(self.host.options()).devices(selector.clone()).examine();
         let found = report.discovery();
         let chosen = selector.filter(found);
@@ -95,15 +95,13 @@ fn print_link(out: &mut Output, link: &Link, depth: usize) -> Outcome<()> {
 fn print_problem(out: &mut Output, problem: &Problem) -> Outcome<()> {
     let severity = out.paint(style_of(problem.severity()), problem.severity());
     writeln!(out, "\n{severity} {}", out.paint(FAINT, format_args!("[{}]", problem.kind())))?;
-    let (message, log) = match problem.message().split_once("log:\n") {
-        Some((cause, log)) if *problem.kind() == ProblemKind::CannotBuild => {
-            (format!("{cause}log:"), log)
+    let (message, log) = match (problem.kind(), problem.log()) {
+        (ProblemKind::CannotBuild, Some(log)) => {
+            (format!("{}. The build log:", problem.summary()), log)
         }
         _ => (problem.message().to_owned(), ""),
     };
-    let driver = problem.driver().filter(|driver| !message.contains(driver));
-    let message = driver.map_or_else(|| message.clone(), |driver| format!("{driver}: {message}"));
-    for line in wrap(&escape(&message), out.width() - 2) {
+    for line in wrap(&output::with_driver(problem, &message), out.width() - 2) {
         writeln!(out, "  {line}")?;
     }
     for line in log.lines() {
@@ -125,15 +123,17 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
 }
 
 fn summary(report: &Report) -> String {
-    let counted =
-        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let mut parts = vec![counted(report.discovery().devices().count(), "device")];
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
-        match report.problems().iter().filter(|problem| problem.severity() == severity).count() {
+        match report.count(severity) {
             0 => {}
             count => parts.push(counted(count, &severity.to_string())),
         }
     }
     let verdict = if report.is_healthy() { "OpenCL works" } else { "OpenCL needs mending" };
     format!("{verdict}: {}.", parts.join(", "))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,11 +4,11 @@ use clscout::text::escape;
 use clscout::{Device, Field};
 use serde_json::{Map, to_value};
 
-use crate::choice::Choice;
+use crate::filter::Filter;
+use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::output::{Format, JsonList, Output};
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::survey;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,22 +26,22 @@ pub struct Args {
     #[arg(value_name = "NAME", required = true)]
     names: Vec<String>,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
-    source: Source,
+    input: Input,
     #[command(flatten)]
     format: Format,
 }
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
-        if self.source.is_fleet() && !self.names.iter().any(|n| n.eq_ignore_ascii_case("source")) {
+        if self.input.is_fleet() && !self.names.iter().any(|n| n.eq_ignore_ascii_case("source")) {
             self.names.insert(0, "source".to_owned());
         }
         let fields: Vec<Field> =
             self.names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         let mut objects = JsonList::default();
-        let survey = Survey::run(&self.source, &self.choice, |_, chosen| {
+        let survey = survey::each_machine(&self.input, &self.filter, |_, chosen| {
             for device in chosen {
                 if self.format.json {
                     let mut object = Map::new();
@@ -57,9 +57,9 @@ impl Args {
             Ok(())
         })?;
         if self.format.json {
-            out.json_lists(&[("devices", &objects)], &survey.problems)?;
+            out.json_lists(&[("devices", &objects)], survey.problems())?;
         }
-        survey.finish(out)
+        survey::finish(&survey, out)
     }
 }
 

@@ -1,22 +1,23 @@
 //! `clscout list`
 
+use clscout::report::Survey;
 use clscout::text::escape;
 use clscout::{Device, Discovery, Platform, ProblemKind, Unit};
 
-use crate::choice::{Choice, on_platform};
+use crate::filter::{Filter, on_platform};
+use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::output::{Format, JsonList, Output};
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::survey;
 use crate::table::{Column, Table, cut};
 
 /// List the devices, one row each (the default)
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
-    source: Source,
+    input: Input,
     #[command(flatten)]
     format: Format,
 }
@@ -24,25 +25,25 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
         let survey = if self.format.json { self.json(out)? } else { self.text(out)? };
-        survey.finish(out)
+        survey::finish(&survey, out)
     }
 
     fn json(&self, out: &mut Output) -> Outcome<Survey> {
         // Of a fleet, the machines that `-d` leaves out are left out whole.
-        let every_machine = self.choice.device.is_none() || !self.source.is_fleet();
+        let every_machine = self.filter.device.is_none() || !self.input.is_fleet();
         let (mut platforms, mut devices) = (JsonList::default(), JsonList::default());
-        let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
+        let survey = survey::each_machine(&self.input, &self.filter, |machine, chosen| {
             if every_machine || !chosen.is_empty() {
                 machine.platforms().try_for_each(|platform| platforms.push(platform))?;
             }
             chosen.iter().try_for_each(|device| devices.push(device))
         })?;
-        out.json_lists(&[("platforms", &platforms), ("devices", &devices)], &survey.problems)?;
+        out.json_lists(&[("platforms", &platforms), ("devices", &devices)], survey.problems())?;
         Ok(survey)
     }
 
     fn text(&self, out: &mut Output) -> Outcome<Survey> {
-        let fleet = self.source.is_fleet();
+        let fleet = self.input.is_fleet();
         let columns = [
             Column::Left("INDEX"),
             Column::Elastic("NAME", 20),
@@ -55,7 +56,7 @@ impl Args {
         let mut table =
             Table::new(fleet.then_some(Column::Left("SOURCE")).into_iter().chain(columns));
         let mut legend = Vec::new();
-        let survey = Survey::run(&self.source, &self.choice, |machine, chosen| {
+        let survey = survey::each_machine(&self.input, &self.filter, |machine, chosen| {
             chosen.iter().for_each(|device| table.push(row(device, fleet)));
             if !fleet && !chosen.is_empty() {
                 legend = self.legend(machine, &chosen);
@@ -84,7 +85,7 @@ impl Args {
             versions.dedup();
             let known: Vec<_> = versions.iter().flatten().map(String::as_str).collect();
             let detail = match (versions.is_empty(), known.is_empty()) {
-                (true, _) if self.choice.device.is_some() => return None,
+                (true, _) if self.filter.device.is_some() => return None,
                 (true, _) if is_cut_short => ", no device in what was read".to_owned(),
                 (true, _) => ", no device".to_owned(),
                 (false, true) => String::new(),

@@ -4,14 +4,16 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::Command;
 
-use clscout::run::Environment;
+use clscout::report::Survey;
+use clscout::run::{self, Environment};
 use clscout::text::escape;
+use clscout::{ReasonKind, Selection, Severity};
 
-use crate::choice::Choice;
+use crate::filter::Filter;
+use crate::input::Input;
 use crate::outcome::{Failure, Outcome, Status};
-use crate::output::Output;
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::output::{self, Output};
+use crate::survey;
 
 // The statuses of `env`, which leave the low ones to the program.
 const OWN_FAILURE: u8 = 125;
@@ -31,7 +33,8 @@ be started; 127 if it is not found.";
 /// Run a program that sees only the chosen, or the recorded, devices
 ///
 /// With -d, the program sees the matching devices, best first from 0:0, and no other driver is
-/// loaded. With --from, it sees the recorded machine, which answers queries and runs no kernels.
+/// loaded. A driver that has just crashed or hung is left out, unless -d names its device.
+/// With --from, it sees the recorded machine, which answers queries and runs no kernels.
 /// Linux only.
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
@@ -39,9 +42,9 @@ be started; 127 if it is not found.";
 #[command(override_usage = "clscout run [OPTIONS] [--] PROGRAM [ARGUMENT]...")]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
-    source: Source,
+    input: Input,
     /// The program and its arguments, which no shell reads
     #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true)]
     #[arg(value_hint = clap::ValueHint::CommandWithArguments)]
@@ -64,21 +67,36 @@ impl Args {
 
     /// `None` where there is nothing to show, and the reasons have been given.
     fn environment(&self, out: &mut Output) -> Outcome<Option<Environment>> {
-        let selector = self.choice.selector()?;
-        let machine = self.source.one()?;
+        let selector = self.filter.selector()?;
+        let machine = self.input.one()?;
         // A record is shown as it was, in its own order and even if it has no device.
-        let whole_record = machine.source().is_some() && self.choice.device.is_none();
-        let selection = (!whole_record).then(|| selector.rank(&machine));
+        let whole_record = machine.source().is_some() && self.filter.device.is_none();
+        let selection = run::select(&machine, self.filter.device.is_some().then_some(&selector));
 
-        let mut survey = Survey::new(selector, false);
-        let chosen = selection.as_ref().is_none_or(|selection| selection.best().is_some());
-        survey.add(&self.source.host, &machine, chosen);
-        if survey.finish(out)? != Status::Done {
+        let mut survey = Survey::of_one(selector);
+        let has_something_to_show = whole_record || selection.best().is_some();
+        survey.add(&machine, &self.input.host.problems_of(&machine), has_something_to_show);
+        survey.explain_by(selection.clone());
+        if survey::finish(&survey, out)? != Status::Done {
             return Ok(None);
         }
-        Ok(Some(match selection {
-            Some(selection) => Environment::showing(selection.devices())?,
-            None => Environment::replaying(&machine)?,
-        }))
+        if whole_record {
+            return Ok(Some(Environment::replaying(&machine)?));
+        }
+        say_what_is_withheld(&selection);
+        Ok(Some(Environment::showing(selection.devices())?))
+    }
+}
+
+fn say_what_is_withheld(selection: &Selection) {
+    for rejection in selection.rejected() {
+        for reason in rejection.reasons().iter().filter(|it| it.kind() == ReasonKind::FaultyDriver)
+        {
+            let device = rejection.device();
+            output::report(
+                Severity::Note,
+                format_args!("the program will not see {device}: {reason}"),
+            );
+        }
     }
 }

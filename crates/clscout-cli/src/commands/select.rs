@@ -8,11 +8,11 @@ use clscout::{Device, Discovery, Selection, Selector, Severity};
 use serde_json::{Value, to_value};
 
 use super::bench;
-use crate::choice::Choice;
+use crate::filter::Filter;
+use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::output::{self, Format, JsonList, Output};
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::survey;
 
 const SELECTORS: &str = "\
 Selectors:
@@ -47,27 +47,34 @@ pub struct Args {
     #[arg(requires = "fastest", value_parser = bench::figure_parser())]
     by: Vec<Figure>,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
-    source: Source,
+    input: Input,
     #[command(flatten)]
     format: Format,
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        if self.fastest {
+            self.input.host.share_one_deadline();
+        }
         let (selector, allowed) = self.selectors()?;
-        let fleet = self.source.is_fleet();
-        let mut survey = Survey::new(selector.clone(), fleet);
+        let fleet = self.input.is_fleet();
+        let mut survey = survey::start(&self.input, selector.clone());
         let (mut selected, mut rejected) = (JsonList::default(), JsonList::default());
-        for machine in self.source.machines()? {
+        for machine in self.input.machines()? {
             let (selection, reports) = self.measured(match &allowed {
                 None => selector.rank(&machine),
                 Some(allowed) => rank_among(&selector, allowed, &machine),
             });
             let selection = if self.all { selection.distinct() } else { selection.best_only() };
-            survey.add(&self.source.host, &machine, selection.best().is_some());
-            survey.problems.extend(reports.iter().flat_map(Report::problems).cloned());
+            survey.add(
+                &machine,
+                &self.input.host.problems_of(&machine),
+                selection.best().is_some(),
+            );
+            reports.iter().for_each(|report| survey.add_problems(report.problems()));
             let source = machine.source().filter(|_| fleet).map(escape);
             for device in selection.devices() {
                 match &source {
@@ -89,12 +96,12 @@ impl Args {
                 source.iter().for_each(|source| output::remark(format_args!("{source}:")));
                 explain(&selection);
             }
-            survey.selection = (!fleet).then_some(selection);
+            survey.explain_by(selection);
         }
         if self.format.json {
-            out.json_lists(&[("selected", &selected), ("rejected", &rejected)], &survey.problems)?;
+            out.json_lists(&[("selected", &selected), ("rejected", &rejected)], survey.problems())?;
         }
-        survey.finish(out)
+        survey::finish(&survey, out)
     }
 
     /// The selection as `--fastest` orders it, and the reports behind that order.
@@ -103,7 +110,7 @@ impl Args {
             return (selection, Vec::new());
         }
         let figures = if self.by.is_empty() { Figure::OVERALL } else { &self.by };
-        let reports = bench::measure(&self.source.host, selection.devices(), figures);
+        let reports = bench::measure(&self.input.host, selection.devices(), figures);
         let complete = |report: &Report| figures.iter().all(|figure| report.get(*figure).is_some());
         if !reports.is_empty() && !reports.iter().any(complete) {
             let text = "no device gave the figures to rank by, so the order is the estimated one";
@@ -114,7 +121,7 @@ impl Args {
 
     /// The selector to rank by, and that of `-d` where it only narrows the choice.
     fn selectors(&self) -> Outcome<(Selector, Option<Selector>)> {
-        Ok(match (self.words.as_slice(), self.choice.device.as_deref()) {
+        Ok(match (self.words.as_slice(), self.filter.device.as_deref()) {
             ([], None) => (Selector::from_env()?, None),
             ([], Some(device)) => (device.parse()?, None),
             (words, device) => (words.join(" ").parse()?, device.map(str::parse).transpose()?),

@@ -3,14 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clscout::report::Survey;
 use clscout::snapshot::{self, Snapshot};
 use clscout::text::escape;
 
-use crate::choice::Choice;
+use crate::filter::Filter;
+use crate::input::Input;
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::Output;
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::survey;
 
 /// Save every answer of every device as JSON, for --from, diff and run
 #[derive(Debug, clap::Args)]
@@ -25,9 +26,9 @@ pub struct Args {
     #[arg(long)]
     redact: bool,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
-    source: Source,
+    input: Input,
     /// Accepted as on other commands; a snapshot is always JSON
     #[arg(long)]
     json: bool,
@@ -37,12 +38,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
         if self.schema {
             write!(out, "{}", snapshot::schema())?;
             return Ok(Status::Done);
         }
-        let Taken { snapshot, survey, matched } = take(&self.source, &self.choice, self.deep)?;
+        let Taken { snapshot, survey, matched } = take(&mut self.input, &self.filter, self.deep)?;
         let snapshot = if self.redact { snapshot.redacted() } else { snapshot };
         match self.output.as_deref().filter(|path| !is_stdout(path)) {
             None => write!(out, "{snapshot}")?,
@@ -50,7 +51,7 @@ impl Args {
             Some(_) if !matched => {}
             Some(path) => snapshot.save(path).map_err(|error| unwritten(path, &error))?,
         }
-        survey.finish(out)
+        survey::finish(&survey, out)
     }
 }
 
@@ -62,17 +63,18 @@ pub struct Taken {
 }
 
 /// The snapshot of one machine's chosen devices.
-pub fn take(source: &Source, choice: &Choice, deep: bool) -> Outcome<Taken> {
-    let selector = choice.selector()?;
-    let mut machine = source.one()?;
-    let chosen = selector.filter(&machine);
+pub fn take(input: &mut Input, filter: &Filter, deep: bool) -> Outcome<Taken> {
+    let mut survey = Survey::of_one(filter.selector()?);
     if deep {
-        machine = super::show::deepen(&source.host, &machine, &chosen);
+        input.host.share_one_deadline();
     }
-    let mut survey = Survey::new(selector, false);
-    survey.add(&source.host, &machine, !chosen.is_empty());
-    let matched = choice.device.is_none() || !chosen.is_empty();
-    let snapshot = Snapshot::new(&machine).only(chosen).with_problems(survey.problems.clone());
+    let mut machine = input.one()?;
+    if deep {
+        machine = super::show::deepen(&input.host, &machine, &survey.selector().filter(&machine));
+    }
+    let chosen = survey::add(&mut survey, &input.host, &machine);
+    let matched = filter.device.is_none() || !chosen.is_empty();
+    let snapshot = Snapshot::new(&machine).only(chosen).with_problems(survey.problems().to_vec());
     Ok(Taken { snapshot, survey, matched })
 }
 

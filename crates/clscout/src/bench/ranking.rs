@@ -1,7 +1,7 @@
 //! Orders a selection by what was measured.
 
 use super::{Figure, Report};
-use crate::select::Selection;
+use crate::machine::Selection;
 
 impl Selection {
     /// Puts the fastest device first, by the geometric mean of `figures` in its report: twice the

@@ -1,12 +1,12 @@
 //! What was measured on one device.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
 use serde::ser::{Serialize, Serializer};
 
 use super::Figure;
+use crate::collect::bench::Measurement;
 use crate::machine::Device;
 use crate::problem::Problem;
 
@@ -17,9 +17,7 @@ use crate::problem::Problem;
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(super) device: Device,
-    pub(super) figures: BTreeMap<Figure, f64>,
-    pub(super) problems: Vec<Problem>,
-    pub(super) duration: Duration,
+    pub(super) measured: Measurement,
 }
 
 impl Report {
@@ -31,22 +29,22 @@ impl Report {
     /// A figure in its [`unit`](Figure::unit): finite and above zero. It is `None` if it was not
     /// asked for, the device lacks the type, or one of the [`problems`](Self::problems) says why.
     pub fn get(&self, figure: Figure) -> Option<f64> {
-        self.figures.get(&figure).copied()
+        self.measured.figures.get(&figure).copied()
     }
 
     /// The figures that were measured, in the order of [`Figure::ALL`].
     pub fn figures(&self) -> impl ExactSizeIterator<Item = (Figure, f64)> {
-        self.figures.iter().map(|(&figure, &value)| (figure, value))
+        self.measured.figures.iter().map(|(&figure, &value)| (figure, value))
     }
 
     /// What kept figures from being measured.
     pub fn problems(&self) -> &[Problem] {
-        &self.problems
+        &self.measured.problems
     }
 
     /// How long it all took, with opening the device and compiling.
     pub fn duration(&self) -> Duration {
-        self.duration
+        self.measured.duration
     }
 }
 
@@ -56,7 +54,7 @@ impl fmt::Display for Report {
         for (figure, value) in self.figures() {
             write!(f, "\n  {figure:20}{value:10.2} {}", figure.unit())?;
         }
-        self.problems.iter().try_for_each(|problem| write!(f, "\n  {problem}"))
+        self.problems().iter().try_for_each(|problem| write!(f, "\n  {problem}"))
     }
 }
 
@@ -71,7 +69,7 @@ impl Serialize for Report {
             seconds: f64,
         }
 
-        let seconds = self.duration.as_secs_f64();
+        let seconds = self.duration().as_secs_f64();
         Flat { device: &self.device, figures: Figures(self), seconds }.serialize(serializer)
     }
 }

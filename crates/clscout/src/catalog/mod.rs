@@ -4,6 +4,7 @@
 
 mod constants;
 mod decode;
+#[cfg(any(test, feature = "run", feature = "snapshot-files"))]
 mod encode;
 mod format;
 mod group;
@@ -12,6 +13,7 @@ mod kind;
 mod lookup;
 mod object;
 pub mod property;
+mod query;
 mod row;
 mod rows;
 mod suggest;
@@ -24,6 +26,7 @@ pub use group::Group;
 pub use key::Key;
 pub(crate) use kind::Kind;
 pub use object::Object;
+pub use query::Query;
 pub use row::Property;
 pub(crate) use suggest::nearest;
 pub use unit::Unit;

@@ -2,7 +2,7 @@
 
 use std::{fmt, hash};
 
-use super::{Group, Kind, Object, Unit, decode, encode, format, lookup, rows};
+use super::{Group, Kind, Object, Unit, decode, format, lookup, rows};
 use crate::value::{DecodeError, Layout, Value, Version};
 
 /// One query: what it is called, what it returns and which devices provide it.
@@ -140,11 +140,13 @@ impl Property {
     ///
     /// A value may also come as it is serialized: flags as a number or a list of names, a constant
     /// as a number or a name, a version as text, bytes as hexadecimal text.
+    #[cfg(any(test, feature = "run", feature = "snapshot-files"))]
     pub(crate) fn encode(&self, value: &Value, layout: Layout) -> Option<Vec<u8>> {
-        encode::encode(self.kind, value, layout)
+        super::encode::encode(self.kind, value, layout)
     }
 
     /// What [`decode`](Self::decode) would give for a value in any form that `encode` takes.
+    #[cfg(any(test, feature = "snapshot-files"))]
     pub(crate) fn normalize(&self, value: &Value) -> Option<Value> {
         let widest = Layout { pointer_bytes: 8, big_endian: false };
         self.decode_with(&self.encode(value, widest)?, widest).ok()

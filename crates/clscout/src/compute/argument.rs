@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::element::{self, Element};
 use super::{Buffer, Compute};
-use crate::error::Result;
+use crate::machine::Result;
 use crate::opencl::RawHandle;
 use sealed::{Describe, Each};
 pub(super) use sealed::{Given, Passed};

@@ -2,21 +2,16 @@
 
 #![allow(unsafe_code)]
 
+use std::fmt;
 use std::marker::PhantomData;
-use std::{fmt, ptr};
 
 use super::Compute;
 use super::element::{self, Element};
-use super::info::{Subject, queries};
-use super::owned::{Class, Owned};
-use crate::catalog::{Object, property};
-use crate::error::{Error, Result};
-use crate::opencl::RawHandle;
+use super::info::{check_context, queries};
+use crate::catalog::property;
+use crate::machine::{Device, Error, Result};
+use crate::opencl::{RawHandle, objects};
 use crate::value::Version;
-
-const READ_WRITE: u64 = 1 << 0;
-const COPY_HOST_PTR: u64 = 1 << 5;
-const BLOCKING: u32 = 1;
 
 /// The most zero bytes that are sent from the host in one write.
 const ZEROS_AT_ONCE: usize = 256 << 10;
@@ -34,7 +29,7 @@ const ZEROS_AT_ONCE: usize = 256 << 10;
 /// ```
 #[doc(alias("cl_mem", "clGetMemObjectInfo"))]
 pub struct Buffer<T> {
-    handle: Owned,
+    handle: objects::Memory,
     compute: Compute,
     /// In elements. Their size in bytes fits a `usize`.
     len: usize,
@@ -49,7 +44,7 @@ impl Compute {
     /// If the device has no room for it.
     #[doc(alias = "clCreateBuffer")]
     pub fn buffer<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
-        let buffer = Buffer::create(self, len, None)?;
+        let buffer = Buffer::unset(self, len)?;
         buffer.clear()?;
         Ok(buffer)
     }
@@ -60,7 +55,11 @@ impl Compute {
     ///
     /// If the device has no room for it.
     pub fn buffer_from<T: Element>(&self, values: &[T]) -> Result<Buffer<T>> {
-        Buffer::create(self, values.len(), Some(values))
+        if values.is_empty() {
+            return Buffer::unset(self, 0);
+        }
+        let handle = objects::Memory::copy_of(self.context_handle(), element::as_bytes(values))?;
+        Ok(Buffer { handle, compute: self.clone(), len: values.len(), element: PhantomData })
     }
 }
 
@@ -72,25 +71,14 @@ impl<T: Element> Buffer<T> {
 
     queries!("cl_mem", "buffer", "size");
 
-    /// `contents`, if given, has `len` elements.
-    fn create(compute: &Compute, len: usize, contents: Option<&[T]>) -> Result<Self> {
+    /// A buffer that holds whatever its memory held before.
+    pub(crate) fn unset(compute: &Compute, len: usize) -> Result<Self> {
         // OpenCL has no empty buffers, so an empty one has room for an element that nobody sees.
         let size = len.max(1).checked_mul(Self::ELEMENT_SIZE);
         let size = size.ok_or_else(|| {
             Error::invalid(format!("no memory can hold a buffer of {len} elements"))
         })?;
-        let (flags, host) = match contents {
-            Some(values) if len > 0 => (READ_WRITE | COPY_HOST_PTR, values.as_ptr()),
-            _ => (READ_WRITE, ptr::null()),
-        };
-        let (api, context) = (compute.api(), compute.context().raw());
-        let create = api.clCreateBuffer()?;
-        // SAFETY: the driver only reads `size` bytes from `host`, and only during the call.
-        let handle = unsafe {
-            Owned::create(api, Class::Buffer, "clCreateBuffer", |status| {
-                create(context, flags, size, host.cast_mut().cast(), status)
-            })
-        }?;
+        let handle = objects::Memory::new(compute.context_handle(), size)?;
         Ok(Self { handle, compute: compute.clone(), len, element: PhantomData })
     }
 
@@ -106,9 +94,14 @@ impl<T: Element> Buffer<T> {
     /// initialised before they are read, and any host memory behind it outlives the result.
     pub unsafe fn from_raw(compute: &Compute, buffer: RawHandle) -> Result<Self> {
         // SAFETY: passed on from the caller.
-        let handle = unsafe { Owned::retain(compute.api(), Class::Buffer, buffer) }?;
+        let handle = unsafe { objects::Memory::retain(compute.live(), buffer) }?;
         let empty = Self { handle, compute: compute.clone(), len: 0, element: PhantomData };
-        empty.subject().check_context(property::buffer::CONTEXT, compute.context().raw())?;
+        check_context(
+            compute.device(),
+            &empty.handle,
+            property::buffer::CONTEXT,
+            compute.context().raw(),
+        )?;
         let (size, each) = (empty.get(property::buffer::SIZE)?, Self::ELEMENT_SIZE);
         if size % each != 0 {
             let reason = format!("a buffer of {size} bytes does not hold elements of {each} bytes");
@@ -168,12 +161,7 @@ impl<T: Element> Buffer<T> {
         if values.is_empty() {
             return Ok(());
         }
-        let (read, queue) = (self.compute.api().clEnqueueReadBuffer()?, self.compute.queue().raw());
-        let (size, host) = (size_of_val(values), values.as_mut_ptr().cast());
-        // SAFETY: the call blocks, `host` has room for `size` bytes, and any bytes are elements.
-        Error::check("clEnqueueReadBuffer", unsafe {
-            read(queue, self.raw(), BLOCKING, offset, size, host, 0, ptr::null(), ptr::null_mut())
-        })
+        Ok(self.handle.read(self.compute.queue_handle(), offset, element::as_bytes_mut(values))?)
     }
 
     /// A copy of the whole contents.
@@ -199,7 +187,7 @@ impl<T: Element> Buffer<T> {
         let size = self.len * Self::ELEMENT_SIZE;
         // Where one write will do it costs little, and Oclgrind takes a filled buffer for unset.
         let worth_filling = size > ZEROS_AT_ONCE && self.compute.supports(Version::new(1, 2));
-        if worth_filling && self.fill_zeros(size).is_ok() {
+        if worth_filling && self.handle.fill_with_zeros(self.compute.queue_handle(), size).is_ok() {
             return self.compute.finish();
         }
         let zeros = vec![0; size.min(ZEROS_AT_ONCE)];
@@ -213,29 +201,11 @@ impl<T: Element> Buffer<T> {
         &self.compute
     }
 
-    fn fill_zeros(&self, size: usize) -> Result<()> {
-        static ZEROS: u128 = 0;
-        // A wide pattern is faster, and must divide the size.
-        let width = 1 << size.trailing_zeros().min(size_of_val(&ZEROS).ilog2());
-        let (fill, queue) = (self.compute.api().clEnqueueFillBuffer()?, self.compute.queue().raw());
-        let zeros = ptr::from_ref(&ZEROS).cast();
-        // SAFETY: the pattern has at least `width` bytes, and the buffer has `size`.
-        Error::check("clEnqueueFillBuffer", unsafe {
-            fill(queue, self.raw(), zeros, width, 0, size, 0, ptr::null(), ptr::null_mut())
-        })
-    }
-
     fn write_bytes(&self, offset: usize, bytes: &[u8]) -> Result<()> {
         if bytes.is_empty() {
             return Ok(());
         }
-        let (write, queue) =
-            (self.compute.api().clEnqueueWriteBuffer()?, self.compute.queue().raw());
-        let (size, host) = (bytes.len(), bytes.as_ptr().cast());
-        // SAFETY: the call blocks, and `host` has `size` bytes.
-        Error::check("clEnqueueWriteBuffer", unsafe {
-            write(queue, self.raw(), BLOCKING, offset, size, host, 0, ptr::null(), ptr::null_mut())
-        })
+        Ok(self.handle.write(self.compute.queue_handle(), offset, bytes)?)
     }
 
     /// The byte offset of `count` elements at `start`, if they are all inside the buffer.
@@ -256,13 +226,13 @@ impl<T: Element> Buffer<T> {
         Err(Error::invalid(format!("the slice has {count} elements and the buffer {}", self.len)))
     }
 
-    fn subject(&self) -> Subject<'_> {
-        Subject { target: self.compute.target(), handle: &self.handle, objects: &[Object::Buffer] }
+    fn device(&self) -> &Device {
+        self.compute.device()
     }
 }
 
 impl<T> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Buffer([{}; {}] at {:?})", std::any::type_name::<T>(), self.len, self.handle)
+        write!(f, "Buffer([{}; {}] at {:?})", std::any::type_name::<T>(), self.len, *self.handle)
     }
 }

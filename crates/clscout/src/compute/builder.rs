@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use super::cache::Slot;
 use super::source::Unit;
 use super::{Compute, Program, Source, options};
-use crate::error::{Code, Error, Result};
+use crate::machine::{Error, Result};
+use crate::opencl::objects;
+use crate::value::Code;
 
 /// The sources and options of a program that is about to be built; see [`Compute::program`].
 #[derive(Clone, Debug)]
@@ -107,15 +109,18 @@ impl ProgramBuilder<'_> {
         if let Some(folder) = &self.cache
             && let Some(slot) = Slot::new(folder, self.compute, &unit, &options)
         {
-            let compile = || self.compile(&unit, &options).inspect(|program| slot.store(program));
-            return slot.load(&options).map_or_else(compile, Ok);
+            return match slot.load(&options) {
+                Some(program) => Ok(program),
+                None => self.compile(&unit, &options).inspect(|program| slot.store(program)),
+            };
         }
         self.compile(&unit, &options)
     }
 
     fn compile(&self, unit: &Unit<'_>, options: &CStr) -> Result<Program> {
         tracing::debug!(device = %self.compute.device(), ?options, "compiling");
-        let mut program = Program::with_source(self.compute, unit.text())?;
+        let handle = objects::Program::with_source(self.compute.context_handle(), unit.text())?;
+        let mut program = Program::new(self.compute, handle);
         let code = program.build(options)?;
         program.log = unit.translate(&program.log);
         match code {

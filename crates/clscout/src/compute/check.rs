@@ -1,21 +1,16 @@
-//! Whether a program builds on a device, found out where a compiler can do no harm.
+//! A trial build and its report, as data. `Check::run` hands the build to an executor.
 
 use serde::{Deserialize, Serialize};
 
 use super::source::{Source, Text, Unit};
-use super::{Program, options};
-use crate::discover::Options;
-use crate::error::{Code, Error, Result};
-use crate::job::{Hangs, Job, side_by_side};
-use crate::machine::Device;
+use super::{Compute, Program, options};
+use crate::machine::{Device, Error, Result};
 use crate::problem::Problem;
-
-/// How many compilers run side by side. Each may take hundreds of megabytes.
-const AT_ONCE: usize = 8;
+use crate::value::Code;
 
 /// A trial build, as `clscout build` makes it. It passes if the program builds and has a kernel.
 ///
-/// Where the [`Options`] isolate drivers, a compiler that crashes or hangs fails that device only.
+/// Where the [`Options`](crate::Options) isolate drivers, a compiler that crashes or hangs fails that device only.
 ///
 /// ```
 /// use clscout::compute::{Check, Source};
@@ -28,10 +23,10 @@ const AT_ONCE: usize = 8;
 /// # Ok::<(), clscout::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Check(BuildJob);
+pub struct Check(pub(crate) CheckInput);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct BuildJob {
+pub(crate) struct CheckInput {
     sources: Vec<Text>,
     options: String,
     required: Vec<String>,
@@ -40,12 +35,13 @@ pub(crate) struct BuildJob {
 /// How a [`Check`] went on one device. Pass its texts through [`text`](crate::text) to print them.
 #[derive(Clone, Debug)]
 pub struct Report {
-    outcome: Outcome,
+    device: Device,
+    verdict: Verdict,
     problem: Option<Problem>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub(crate) struct Verdict {
     kernels: Vec<String>,
     log: String,
     failure: Option<String>,
@@ -64,7 +60,7 @@ impl Check {
         Unit::join(&sources, options)?;
         options::for_driver(options)?;
         let sources = sources.into_iter().map(|source| source.0).collect();
-        Ok(Self(BuildJob { sources, options: options.to_owned(), required: Vec::new() }))
+        Ok(Self(CheckInput { sources, options: options.to_owned(), required: Vec::new() }))
     }
 
     /// Fails the check unless a kernel of this name can be loaded.
@@ -73,56 +69,47 @@ impl Check {
         self.0.required.push(kernel.into());
         self
     }
+}
 
-    /// Builds on `device`, which `options` found.
-    pub fn run(&self, options: &Options, device: &Device) -> Report {
-        self.run_unless_hung(options, device, &Hangs::default())
-    }
-
-    /// Builds on `devices`, several at a time, and gives their reports in the same order.
-    ///
-    /// Once a driver has hung on two devices, those that are still to come fail with no wait.
-    pub fn run_all(&self, options: &Options, devices: &[Device]) -> impl Iterator<Item = Report> {
-        let hangs = Hangs::default();
-        devices.chunks(AT_ONCE).flat_map(move |devices| {
-            let run = |device| self.run_unless_hung(options, device, &hangs);
-            side_by_side(devices.iter(), AT_ONCE, run)
-        })
-    }
-
-    fn run_unless_hung(&self, options: &Options, device: &Device, hangs: &Hangs) -> Report {
-        match hangs.guard(device, || options.run_job(device, self.0.clone(), &mut |()| {})) {
-            Ok(outcome) => Report { outcome, problem: None },
+impl Report {
+    /// `result` is the verdict, or how the driver failed before it gave one.
+    pub(crate) fn new(device: Device, result: Result<Verdict, Problem>) -> Self {
+        match result {
+            Ok(verdict) => Self { device, verdict, problem: None },
             Err(problem) => {
                 let failure = Some(problem.message().to_owned());
-                Report {
-                    outcome: Outcome { failure, ..Outcome::default() },
+                Self {
+                    device,
+                    verdict: Verdict { failure, ..Verdict::default() },
                     problem: Some(problem),
                 }
             }
         }
     }
-}
 
-impl Report {
+    /// The device that it was built on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
     /// Why the check failed, or `None` if it passed.
     pub fn failure(&self) -> Option<&str> {
-        self.outcome.failure.as_deref()
+        self.verdict.failure.as_deref()
     }
 
     /// The OpenCL error code behind the failure, if there is one.
     pub fn code(&self) -> Option<Code> {
-        self.outcome.code.map(Code::new)
+        self.verdict.code.map(Code::new)
     }
 
     /// The names of the program's kernels, sorted. Empty if it did not build.
     pub fn kernels(&self) -> &[String] {
-        &self.outcome.kernels
+        &self.verdict.kernels
     }
 
     /// What the compiler said, also of a good build.
     pub fn log(&self) -> &str {
-        &self.outcome.log
+        &self.verdict.log
     }
 
     /// The driver's crash, exit or hang, where that is the failure.
@@ -131,29 +118,51 @@ impl Report {
     }
 }
 
-impl Job for BuildJob {
-    const NAME: &'static str = "build";
-    type Progress = ();
-    type Output = Outcome;
-
-    fn run(self, device: &Device, _: &mut dyn FnMut(())) -> Outcome {
-        let Self { sources, options, required } = self;
-        let build = || {
-            let compute = device.open()?;
-            compute.program_from(sources.into_iter().map(Source)).options(options).build()
-        };
-        build().and_then(|program| inspect(&program, &required)).unwrap_or_else(|mut error| {
-            let log = match &mut error {
-                Error::Build { log, .. } => std::mem::take(log),
-                _ => String::new(),
-            };
-            let (failure, code) = (Some(error.to_string()), error.code().map(Code::number));
-            Outcome { kernels: Vec::new(), log, failure, code }
-        })
+/// The device as it serialises, with `ok`, `kernels`, `error`, `code` and `log` added.
+impl Serialize for Report {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            device: &'a Device,
+            ok: bool,
+            kernels: &'a [String],
+            error: Option<&'a str>,
+            code: Option<i32>,
+            log: &'a str,
+        }
+        let Verdict { kernels, log, failure, code } = &self.verdict;
+        let (device, error) = (&self.device, failure.as_deref());
+        Json { device, ok: error.is_none(), kernels, error, code: *code, log }.serialize(serializer)
     }
 }
 
-fn inspect(program: &Program, required: &[String]) -> Result<Outcome> {
+impl CheckInput {
+    pub(crate) fn build(&self, compute: &Compute) -> Result<Program> {
+        compute
+            .program_from(self.sources.iter().cloned().map(Source))
+            .options(&self.options)
+            .build()
+    }
+
+    /// The verdict on what [`build`](Self::build) gave.
+    pub(crate) fn judge(&self, built: Result<Program>) -> Verdict {
+        built.and_then(|program| inspect(&program, &self.required)).unwrap_or_else(Verdict::failed)
+    }
+}
+
+impl Verdict {
+    fn failed(mut error: Error) -> Self {
+        let log = match &mut error {
+            Error::Build { log, .. } => std::mem::take(log),
+            _ => String::new(),
+        };
+        let (failure, code) = (Some(error.to_string()), error.code().map(Code::number));
+        Self { kernels: Vec::new(), log, failure, code }
+    }
+}
+
+fn inspect(program: &Program, required: &[String]) -> Result<Verdict> {
     let kernels = program.kernel_names()?;
     let missing: Vec<_> = required.iter().filter(|name| !kernels.contains(name)).cloned().collect();
     let error = if kernels.is_empty() {
@@ -165,5 +174,5 @@ fn inspect(program: &Program, required: &[String]) -> Result<Outcome> {
     };
     let code = error.as_ref().and_then(Error::code).map(Code::number);
     let failure = error.as_ref().map(Error::to_string);
-    Ok(Outcome { kernels, log: program.log().to_owned(), failure, code })
+    Ok(Verdict { kernels, log: program.log().to_owned(), failure, code })
 }

@@ -54,3 +54,8 @@ pub(super) fn as_bytes<T: Element>(values: &[T]) -> &[u8] {
     // SAFETY: an element has no padding, so each of these bytes is initialised.
     unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
 }
+
+pub(super) fn as_bytes_mut<T: Element>(values: &mut [T]) -> &mut [u8] {
+    // SAFETY: as for `as_bytes`, and whatever bytes are written make elements.
+    unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) }
+}

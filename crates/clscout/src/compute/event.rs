@@ -5,11 +5,11 @@
 use std::time::Duration;
 
 use super::Compute;
-use super::info::{Subject, queries};
-use super::owned::{Class, Owned};
-use crate::catalog::{Object, property::event};
-use crate::error::{Code, Error, Result};
-use crate::opencl::RawHandle;
+use super::info::{check_context, queries};
+use crate::catalog::property::event;
+use crate::machine::{Device, Error, Result};
+use crate::opencl::{RawHandle, objects};
+use crate::value::Code;
 
 /// A command in a queue. Dropping it does not stop the command.
 ///
@@ -25,7 +25,7 @@ use crate::opencl::RawHandle;
 #[derive(Debug)]
 #[doc(alias("cl_event", "clGetEventInfo"))]
 pub struct Event {
-    pub(super) handle: Owned,
+    pub(super) handle: objects::Event,
     pub(super) compute: Compute,
 }
 
@@ -85,9 +85,9 @@ impl Event {
     /// `event` is null or a valid event of the library that `compute` calls.
     pub unsafe fn from_raw(compute: &Compute, event: RawHandle) -> Result<Self> {
         // SAFETY: passed on from the caller.
-        let handle = unsafe { Owned::retain(compute.api(), Class::Event, event) }?;
+        let handle = unsafe { objects::Event::retain(compute.live(), event) }?;
         let adopted = Self { handle, compute: compute.clone() };
-        adopted.subject().check_context(event::CONTEXT, compute.context().raw())?;
+        check_context(compute.device(), &adopted.handle, event::CONTEXT, compute.context().raw())?;
         Ok(adopted)
     }
 
@@ -98,9 +98,7 @@ impl Event {
     /// If the command failed.
     #[doc(alias = "clWaitForEvents")]
     pub fn wait(&self) -> Result<()> {
-        let wait = self.compute.api().clWaitForEvents()?;
-        // SAFETY: the list is one valid event.
-        Error::check("clWaitForEvents", unsafe { wait(1, &self.raw()) })
+        Ok(self.handle.wait()?)
     }
 
     /// How far the command has come. It may stay queued until [`Compute::flush`] or a wait.
@@ -137,8 +135,7 @@ impl Event {
         })
     }
 
-    fn subject(&self) -> Subject<'_> {
-        let objects = &[Object::Event, Object::EventProfiling];
-        Subject { target: self.compute.target(), handle: &self.handle, objects }
+    fn device(&self) -> &Device {
+        self.compute.device()
     }
 }

@@ -1,76 +1,34 @@
 //! Queries of contexts, queues, programs, kernels, events and buffers, through the catalogue.
 
-#![allow(unsafe_code)]
-
-use super::owned::Owned;
-use crate::catalog::{Key, Object, Property};
-use crate::error::{Error, Query, Result};
-use crate::machine::Device;
-use crate::opencl::{LiveDevice, RawHandle, query};
-use crate::record::{Answer, typed};
+use crate::catalog::{Key, Property, Query};
+use crate::machine::{Device, Error, Result, typed};
+use crate::opencl::RawHandle;
+use crate::opencl::objects::Owned;
 use crate::value::{Layout, Value};
 
-/// An open device: what every object on it is called through.
-#[derive(Clone, Debug)]
-pub(super) struct Target {
-    pub device: Device,
-    pub live: LiveDevice,
+/// The value of a property of `object`, which is in a context on `device`.
+pub(super) fn value(device: &Device, object: &Owned, property: &Property) -> Result<Value> {
+    let query = Query::from(property);
+    let applies = object.queries().contains(&query.object()) && device.provides(property);
+    let answer = if applies { object.ask(query)? } else { None };
+    let answer = answer.ok_or(Error::Unsupported { query })?;
+    device.portable(query, answer).decode(query, Layout::HOST)
 }
 
-/// An object that can be asked. Whoever builds one vouches that `handle` is an object of
-/// `target`, and of the kind that the functions of `objects` take.
-pub(super) struct Subject<'a> {
-    pub target: &'a Target,
-    pub handle: &'a Owned,
-    pub objects: &'static [Object],
+/// Fails unless `object`, whose context `key` asks for, belongs to `context`.
+pub(super) fn check_context(
+    device: &Device,
+    object: &Owned,
+    key: Key<usize>,
+    context: RawHandle,
+) -> Result<()> {
+    if typed(key, value(device, object, key.property())?)? == context.addr() {
+        return Ok(());
+    }
+    Err(Error::invalid("the raw handle belongs to another context"))
 }
 
-impl Subject<'_> {
-    pub(super) fn value(&self, property: &Property) -> Result<Value> {
-        let query = Query::from(property);
-        if !self.objects.contains(&property.object()) || !self.target.device.provides(property) {
-            return Err(Error::Unsupported { query });
-        }
-        self.target.device.portable(query, self.answer(query)?).decode(query, Layout::HOST)
-    }
-
-    /// Fails unless the object, whose context `key` asks for, belongs to `context`.
-    pub(super) fn check_context(&self, key: Key<usize>, context: RawHandle) -> Result<()> {
-        if typed(key, self.value(key.property())?)? == context.addr() {
-            return Ok(());
-        }
-        Err(Error::invalid("the raw handle belongs to another context"))
-    }
-
-    fn answer(&self, query: Query) -> Result<Answer> {
-        let LiveDevice { api, handle: device, .. } = self.target.live;
-        let (handle, id) = (self.handle.raw(), query.id());
-        let plain = |call: unsafe extern "system" fn(_, _, _, _, _) -> i32| {
-            // SAFETY: the function is one of this object's, and `fetch` passes valid pointers.
-            query::fetch(|room, value, size| unsafe { call(handle, id, room, value, size) })
-        };
-        let per_device = |call: unsafe extern "system" fn(_, _, _, _, _, _) -> i32| {
-            // SAFETY: as above, and the device is one of the object's context.
-            query::fetch(|room, value, size| unsafe {
-                call(handle, device.0, id, room, value, size)
-            })
-        };
-        match query.object() {
-            Object::Context => api.clGetContextInfo().map(plain),
-            Object::Queue => api.clGetCommandQueueInfo().map(plain),
-            Object::Program => api.clGetProgramInfo().map(plain),
-            Object::ProgramBuild => api.clGetProgramBuildInfo().map(per_device),
-            Object::Kernel => api.clGetKernelInfo().map(plain),
-            Object::KernelWorkGroup => api.clGetKernelWorkGroupInfo().map(per_device),
-            Object::Event => api.clGetEventInfo().map(plain),
-            Object::EventProfiling => api.clGetEventProfilingInfo().map(plain),
-            Object::Buffer => api.clGetMemObjectInfo().map(plain),
-            Object::Platform | Object::Device => Err(Error::Unsupported { query }),
-        }
-    }
-}
-
-/// The methods that all objects share, for a type with a `handle` field and a `subject` method.
+/// The methods that all objects share, for a type with a `handle` field and a `device` method.
 macro_rules! queries {
     ($c_type:literal, $keys:literal, $example:literal) => {
         #[doc = concat!("Reads a property by one of the keys in [`property::", $keys, "`](crate::property::", $keys, ").")]
@@ -78,8 +36,8 @@ macro_rules! queries {
         /// # Errors
         ///
         /// If the key is another object's, the device's OpenCL lacks it, or the driver refuses.
-        pub fn get<V: $crate::FromValue>(&self, key: $crate::Key<V>) -> $crate::Result<V> {
-            $crate::record::typed(key, self.subject().value(key.property())?)
+        pub fn get<V: $crate::value::FromValue>(&self, key: $crate::catalog::Key<V>) -> $crate::machine::Result<V> {
+            $crate::machine::typed(key, $crate::compute::info::value(self.device(), &self.handle, key.property())?)
         }
 
         #[doc = concat!("Reads a property by its C name or its short one, such as `", $example, "`.")]
@@ -87,9 +45,9 @@ macro_rules! queries {
         /// # Errors
         ///
         /// As for [`get`](Self::get). An unknown name is an error that suggests the nearest.
-        pub fn query(&self, name: &str) -> $crate::Result<$crate::Value> {
-            let subject = self.subject();
-            subject.value($crate::machine::property_named(subject.objects, name)?)
+        pub fn query(&self, name: &str) -> $crate::machine::Result<$crate::value::Value> {
+            let property = $crate::machine::property_named(self.handle.queries(), name)?;
+            $crate::compute::info::value(self.device(), &self.handle, property)
         }
 
         /// Reads a property by name, in words and readable units. Control characters are kept.
@@ -97,14 +55,13 @@ macro_rules! queries {
         /// # Errors
         ///
         /// As for [`query`](Self::query).
-        pub fn query_text(&self, name: &str) -> $crate::Result<String> {
-            let subject = self.subject();
-            let property = $crate::machine::property_named(subject.objects, name)?;
-            Ok(property.format(&subject.value(property)?))
+        pub fn query_text(&self, name: &str) -> $crate::machine::Result<String> {
+            let property = $crate::machine::property_named(self.handle.queries(), name)?;
+            Ok(property.format(&$crate::compute::info::value(self.device(), &self.handle, property)?))
         }
 
         #[doc = concat!("Lends the `", $c_type, "`; see [raw handles](crate::compute#raw-handles).")]
-        pub fn raw(&self) -> $crate::RawHandle {
+        pub fn raw(&self) -> $crate::opencl::RawHandle {
             self.handle.raw()
         }
     };

@@ -4,18 +4,16 @@
 
 use std::cell::Cell;
 use std::marker::PhantomData;
-use std::ptr;
 
 use super::argument::{Given, Passed};
-use super::info::{Subject, queries};
-use super::owned::{Class, Owned};
+use super::info::{check_context, queries};
 use super::parameter::Parameter;
 use super::{Arguments, Compute, Event, WorkSize};
-use crate::catalog::{Object, property::kernel};
-use crate::error::{Code, Error, Result};
+use crate::catalog::property::kernel;
+use crate::machine::{Device, Error, Result};
 use crate::opencl::RawHandle;
-
-const ENQUEUE: &str = "clEnqueueNDRangeKernel";
+use crate::opencl::objects::{self, ArgumentValue};
+use crate::value::Code;
 
 /// A kernel of a [`Program`](super::Program), ready to be launched.
 ///
@@ -45,7 +43,7 @@ const ENQUEUE: &str = "clEnqueueNDRangeKernel";
 #[derive(Debug)]
 #[doc(alias("cl_kernel", "clGetKernelInfo", "clGetKernelWorkGroupInfo"))]
 pub struct Kernel {
-    handle: Owned,
+    handle: objects::Kernel,
     compute: Compute,
     name: String,
     arity: usize,
@@ -58,7 +56,7 @@ impl Kernel {
     queries!("cl_kernel", "kernel", "work_group_size");
 
     /// `handle` is a kernel in the context of `compute`.
-    pub(super) fn new(compute: &Compute, handle: Owned) -> Result<Self> {
+    pub(super) fn new(compute: &Compute, handle: objects::Kernel) -> Result<Self> {
         let (compute, name, parameters) = (compute.clone(), String::new(), Vec::new());
         let mut new = Self { handle, compute, name, arity: 0, parameters, not_sync: PhantomData };
         let arity = new.get(kernel::NUM_ARGS)?;
@@ -80,9 +78,9 @@ impl Kernel {
     /// sets its arguments or launches it while the result is in use.
     pub unsafe fn from_raw(compute: &Compute, kernel: RawHandle) -> Result<Self> {
         // SAFETY: passed on from the caller.
-        let handle = unsafe { Owned::retain(compute.api(), Class::Kernel, kernel) }?;
+        let handle = unsafe { objects::Kernel::retain(compute.live(), kernel) }?;
         let adopted = Self::new(compute, handle)?;
-        adopted.subject().check_context(kernel::CONTEXT, compute.context().raw())?;
+        check_context(compute.device(), &adopted.handle, kernel::CONTEXT, compute.context().raw())?;
         Ok(adopted)
     }
 
@@ -113,12 +111,12 @@ impl Kernel {
         size: impl Into<WorkSize<N>>,
         arguments: impl Arguments,
     ) -> Result<Event> {
-        let (size, mut event) = (size.into(), ptr::null_mut());
+        let size = size.into();
         // SAFETY: passed on from the caller.
-        unsafe { self.submit(&size, &arguments, &mut event) }?;
-        // SAFETY: the launch made this event for us.
-        let handle =
-            unsafe { Owned::create(self.compute.api(), Class::Event, ENQUEUE, |_| event) }?;
+        let handle = unsafe {
+            self.prepare(&size, &arguments)?;
+            self.handle.launch(self.compute.queue_handle(), &size.range)?
+        };
         Ok(Event { handle, compute: self.compute.clone() })
     }
 
@@ -137,19 +135,24 @@ impl Kernel {
         size: impl Into<WorkSize<N>>,
         arguments: impl Arguments,
     ) -> Result<()> {
+        let size = size.into();
         // SAFETY: passed on from the caller.
-        unsafe { self.submit(&size.into(), &arguments, ptr::null_mut()) }
+        unsafe {
+            self.prepare(&size, &arguments)?;
+            Ok(self.handle.enqueue(self.compute.queue_handle(), &size.range)?)
+        }
     }
 
+    /// Checks the size, and sets every argument.
+    ///
     /// # Safety
     ///
-    /// As for [`launch`](Self::launch), and `event` is null or has room for a handle.
+    /// As for [`set`](Self::set).
     #[inline]
-    unsafe fn submit<const N: usize>(
+    unsafe fn prepare<const N: usize>(
         &self,
         size: &WorkSize<N>,
         arguments: &impl Arguments,
-        event: *mut RawHandle,
     ) -> Result<()> {
         size.check()?;
         // A driver refuses an argument too many, but would fill a gap from the last launch.
@@ -159,15 +162,7 @@ impl Kernel {
         }
         // SAFETY: passed on from the caller.
         let set = arguments.each(|index, given| unsafe { self.set(index, given) });
-        set.map_err(|error| if count > self.arity { self.wrong_count(count) } else { error })?;
-        let enqueue = self.compute.api().clEnqueueNDRangeKernel()?;
-        let list = |sizes: &Option<[usize; N]>| sizes.as_ref().map_or(ptr::null(), |s| s.as_ptr());
-        let (offset, global, local) = (list(&size.offset), size.global.as_ptr(), list(&size.local));
-        let queue = self.compute.queue().raw();
-        // SAFETY: each list is null or has `N` sizes, and the caller vouches for the rest.
-        Error::check(ENQUEUE, unsafe {
-            enqueue(queue, self.raw(), N as u32, offset, global, local, 0, ptr::null(), event)
-        })
+        set.map_err(|error| if count > self.arity { self.wrong_count(count) } else { error })
     }
 
     /// # Safety
@@ -179,19 +174,16 @@ impl Kernel {
         if self.parameters.get(index).is_some_and(|parameter| !parameter.accepts(given)) {
             return Err(self.refused(index, given, "does not fit", None));
         }
-        let (size, value) = match &given.passed {
+        let value = match given.passed {
             Passed::Buffer(_, owner) if owner.context().raw() != self.compute.context().raw() => {
                 return Err(self.refused(index, given, "belongs to another context", None));
             }
-            Passed::Buffer(handle, _) | Passed::Raw(handle) => {
-                (size_of_val(handle), ptr::from_ref(handle).cast())
-            }
-            Passed::Value(bytes) => (bytes.len(), bytes.as_ptr().cast()),
-            Passed::Local(size) => (*size, ptr::null()),
+            Passed::Buffer(handle, _) | Passed::Raw(handle) => ArgumentValue::Handle(handle),
+            Passed::Value(bytes) => ArgumentValue::Bytes(bytes),
+            Passed::Local(size) => ArgumentValue::Local(size),
         };
-        let set = self.compute.api().clSetKernelArg()?;
-        // SAFETY: `value` is null or has `size` bytes, and no other thread can reach this kernel.
-        match Code::new(unsafe { set(self.raw(), index as u32, size, value) }) {
+        // SAFETY: no other thread can reach this kernel, and the caller vouches for the kind.
+        match unsafe { self.handle.set_argument(index as u32, value) }? {
             Code::SUCCESS => Ok(()),
             code => Err(self.refused(index, given, "was refused", Some(code))),
         }
@@ -212,8 +204,7 @@ impl Kernel {
         Error::Arguments { kernel: self.name.clone(), index: Some(index), reason, code }
     }
 
-    fn subject(&self) -> Subject<'_> {
-        let objects = &[Object::Kernel, Object::KernelWorkGroup];
-        Subject { target: self.compute.target(), handle: &self.handle, objects }
+    fn device(&self) -> &Device {
+        self.compute.device()
     }
 }

@@ -39,7 +39,6 @@ mod info;
 mod kernel;
 mod open;
 mod options;
-mod owned;
 mod parameter;
 mod program;
 mod source;
@@ -49,9 +48,9 @@ pub use argument::{Argument, Arguments, Local};
 pub use buffer::Buffer;
 pub use builder::ProgramBuilder;
 #[cfg(feature = "isolate")]
-pub(crate) use check::BuildJob;
-#[cfg(feature = "isolate")]
 pub use check::{Check, Report};
+#[cfg(feature = "isolate")]
+pub(crate) use check::{CheckInput, Verdict};
 pub use element::Element;
 pub use event::{Event, Status, Times};
 pub use kernel::Kernel;

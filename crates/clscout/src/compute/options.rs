@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use crate::error::{Error, Result};
+use crate::machine::{Error, Result};
 
 /// Adds `more` to the options so far.
 pub(super) fn append(options: &mut String, more: &str) {

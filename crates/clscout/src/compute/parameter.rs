@@ -1,13 +1,10 @@
 //! What a kernel declares that it takes, where the driver tells, and whether an argument fits.
 
-#![allow(unsafe_code)]
-
 use std::fmt;
 
 use super::Compute;
 use super::argument::{Given, Passed};
-use super::owned::Owned;
-use crate::opencl::query;
+use crate::opencl::objects::Kernel;
 use crate::record::Answer;
 use crate::value::Version;
 
@@ -52,29 +49,23 @@ pub(super) struct Parameter {
 impl Parameter {
     /// The first `count` parameters of `kernel`, or none. Drivers need only know them where the
     /// program was built from source with `-cl-kernel-arg-info`.
-    pub(super) fn list(compute: &Compute, kernel: &Owned, count: u32) -> Option<Vec<Self>> {
-        let call = compute.api().clGetKernelArgInfo().ok();
-        let call = call.filter(|_| compute.supports(Version::new(1, 2)))?;
-        let parameter = |index| {
-            // SAFETY: the kernel is valid, and `query` passes valid pointers.
-            let ask =
-                |id| move |room, to, size| unsafe { call(kernel.raw(), index, id, room, to, size) };
-            let text = |id| match query::fetch(ask(id)) {
-                Answer::Bytes(bytes) => {
-                    Some(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
-                }
-                _ => None,
-            };
-            let space = match query::fixed(0_u32, ask(ARG_ADDRESS_QUALIFIER)).ok()? {
-                0x119B => Space::Global,
-                0x119C => Space::Local,
-                0x119D => Space::Constant,
-                0x119E => Space::Private,
-                _ => return None,
-            };
-            Some(Self::new(space, text(ARG_TYPE_NAME)?, text(ARG_NAME)?))
+    pub(super) fn list(compute: &Compute, kernel: &Kernel, count: u32) -> Option<Vec<Self>> {
+        if !compute.supports(Version::new(1, 2)) {
+            return None;
+        }
+        (0..count).map(|index| Self::ask(kernel, index)).collect()
+    }
+
+    fn ask(kernel: &Kernel, index: u32) -> Option<Self> {
+        let qualifier = answer(kernel, index, ARG_ADDRESS_QUALIFIER)?;
+        let space = match u32::from_ne_bytes(*qualifier.first_chunk()?) {
+            0x119B => Space::Global,
+            0x119C => Space::Local,
+            0x119D => Space::Constant,
+            0x119E => Space::Private,
+            _ => return None,
         };
-        (0..count).map(parameter).collect()
+        Some(Self::new(space, text(kernel, index, ARG_TYPE_NAME)?, text(kernel, index, ARG_NAME)?))
     }
 
     fn new(space: Space, type_name: String, name: String) -> Self {
@@ -98,7 +89,6 @@ impl Parameter {
     /// only one float type in place of the other counts as a mistake there.
     #[inline]
     pub(super) fn accepts(&self, given: Given<'_>) -> bool {
-        let is_float = |scalar| matches!(scalar, "float" | "double");
         let scalars = self.scalar.zip(given.scalar);
         match (self.space, given.passed) {
             (Space::Global | Space::Constant | Space::Private, Passed::Raw(_)) => true,
@@ -113,6 +103,22 @@ impl Parameter {
             _ => false,
         }
     }
+}
+
+fn answer(kernel: &Kernel, index: u32, id: u32) -> Option<Vec<u8>> {
+    match kernel.ask_parameter(index, id) {
+        Ok(Answer::Bytes(bytes)) => Some(bytes),
+        _ => None,
+    }
+}
+
+fn text(kernel: &Kernel, index: u32, id: u32) -> Option<String> {
+    Some(String::from_utf8_lossy(&answer(kernel, index, id)?).trim_end_matches('\0').to_owned())
+}
+
+#[inline]
+fn is_float(scalar: &str) -> bool {
+    matches!(scalar, "float" | "double")
 }
 
 impl fmt::Display for Parameter {

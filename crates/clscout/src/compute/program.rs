@@ -3,15 +3,13 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString};
-use std::ptr;
 
-use super::info::{Subject, queries};
-use super::owned::{Class, Owned};
+use super::info::{check_context, queries};
 use super::{Compute, Kernel};
-use crate::catalog::{Object, property::program};
-use crate::error::{Code, Error, Result};
-use crate::opencl::RawHandle;
-use crate::record::MAX_ANSWER;
+use crate::catalog::property::program;
+use crate::machine::{Device, Error, Result};
+use crate::opencl::{RawHandle, objects};
+use crate::value::Code;
 
 /// A program that has been built for one device; see [`Compute::program`].
 ///
@@ -25,7 +23,7 @@ use crate::record::MAX_ANSWER;
 #[derive(Debug)]
 #[doc(alias("cl_program", "clGetProgramInfo", "clGetProgramBuildInfo"))]
 pub struct Program {
-    handle: Owned,
+    pub(super) handle: objects::Program,
     compute: Compute,
     pub(super) log: String,
     pub(super) cached: bool,
@@ -34,37 +32,16 @@ pub struct Program {
 impl Program {
     queries!("cl_program", "program", "num_kernels");
 
-    /// A program that is still to be built.
-    pub(super) fn with_source(compute: &Compute, text: &CStr) -> Result<Self> {
-        let (api, context) = (compute.api(), compute.context().raw());
-        let create = api.clCreateProgramWithSource()?;
-        // SAFETY: the list is one C string.
-        let handle = unsafe {
-            Owned::create(api, Class::Program, "clCreateProgramWithSource", |status| {
-                create(context, 1, &text.as_ptr(), ptr::null(), status)
-            })
-        }?;
-        Ok(Self::new(compute, handle))
-    }
-
     /// `handle` is a program in the context of `compute`.
-    pub(super) fn new(compute: &Compute, handle: Owned) -> Self {
+    pub(super) fn new(compute: &Compute, handle: objects::Program) -> Self {
         Self { handle, compute: compute.clone(), log: String::new(), cached: false }
     }
 
     /// Builds it, and keeps the log whether or not that works.
     pub(super) fn build(&mut self, options: &CStr) -> Result<Code> {
-        let build = self.compute.api().clBuildProgram()?;
-        let device = self.compute.target().live.handle.0;
-        // SAFETY: the device is the context's, and with no callback the call waits for the build.
-        let compile = || unsafe {
-            build(self.raw(), 1, &device, options.as_ptr(), ptr::null(), ptr::null_mut())
-        };
-        #[cfg(feature = "isolate")]
-        let compile = || crate::isolate::compiling(compile);
-        let status = compile();
+        let code = self.handle.build(options)?;
         self.log = self.read_log();
-        Ok(Code::new(status))
+        Ok(code)
     }
 
     fn read_log(&self) -> String {
@@ -91,9 +68,14 @@ impl Program {
     /// again while the result is in use.
     pub unsafe fn from_raw(compute: &Compute, program: RawHandle) -> Result<Self> {
         // SAFETY: passed on from the caller.
-        let handle = unsafe { Owned::retain(compute.api(), Class::Program, program) }?;
+        let handle = unsafe { objects::Program::retain(compute.live(), program) }?;
         let mut adopted = Self::new(compute, handle);
-        adopted.subject().check_context(program::CONTEXT, compute.context().raw())?;
+        check_context(
+            compute.device(),
+            &adopted.handle,
+            program::CONTEXT,
+            compute.context().raw(),
+        )?;
         adopted.log = adopted.read_log();
         Ok(adopted)
     }
@@ -116,22 +98,19 @@ impl Program {
     /// [`Error::UnknownKernel`] lists the right names.
     #[doc(alias = "clCreateKernel")]
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        let unknown = |kernels| Error::UnknownKernel { name: name.to_owned(), kernels };
-        let Ok(c_name) = CString::new(name) else { return Err(unknown(self.kernel_names()?)) };
-        let api = self.compute.api();
-        let create = api.clCreateKernel()?;
-        // SAFETY: the program is valid, and the name is a C string.
-        let created = unsafe {
-            Owned::create(api, Class::Kernel, "clCreateKernel", |status| {
-                create(self.raw(), c_name.as_ptr(), status)
-            })
+        let created = CString::new(name).ok().map(|name| self.handle.kernel(&name));
+        let refusal = match created {
+            Some(Ok(handle)) => return Kernel::new(&self.compute, handle),
+            Some(Err(refusal)) => refusal.into(),
+            None => Error::invalid("a kernel's name cannot hold a NUL character"),
         };
         // Drivers differ in their code for a wrong name, above all in a program with no kernel.
-        let handle = created.map_err(|error| match self.kernel_names() {
-            Ok(kernels) if !kernels.iter().any(|known| known == name) => unknown(kernels),
-            _ => error,
-        })?;
-        Kernel::new(&self.compute, handle)
+        match self.kernel_names() {
+            Ok(kernels) if !kernels.iter().any(|known| known == name) => {
+                Err(Error::UnknownKernel { name: name.to_owned(), kernels })
+            }
+            _ => Err(refusal),
+        }
     }
 
     /// Loads several kernels, in the order of their names.
@@ -162,28 +141,11 @@ impl Program {
 
     /// OpenCL 1.1 has no query for the names.
     fn names_of_all_kernels(&self) -> Result<Vec<String>> {
-        const CALL: &str = "clCreateKernelsInProgram";
-        let api = self.compute.api();
-        let create = api.clCreateKernelsInProgram()?;
-        let mut count = 0;
-        // SAFETY: with no list, the call only counts.
-        Error::check(CALL, unsafe { create(self.raw(), 0, ptr::null_mut(), &mut count) })?;
-        let room = count.min((MAX_ANSWER / size_of::<RawHandle>()) as u32);
-        let mut handles = vec![ptr::null_mut(); room as usize];
-        if room > 0 {
-            let list = handles.as_mut_ptr();
-            // SAFETY: the list has room for that many handles.
-            Error::check(CALL, unsafe { create(self.raw(), room, list, ptr::null_mut()) })?;
-        }
-        // SAFETY: each handle is still null, or a new kernel.
-        let own = |handle| unsafe { Owned::create(api, Class::Kernel, CALL, |_| handle) }.ok();
-        let owned: Vec<Owned> = handles.into_iter().filter_map(own).collect();
-        let name = |handle| Ok(Kernel::new(&self.compute, handle)?.name().to_owned());
-        owned.into_iter().map(name).collect()
+        let kernels = self.handle.all_kernels()?.into_iter();
+        kernels.map(|handle| Ok(Kernel::new(&self.compute, handle)?.name().to_owned())).collect()
     }
 
-    fn subject(&self) -> Subject<'_> {
-        let objects = &[Object::Program, Object::ProgramBuild];
-        Subject { target: self.compute.target(), handle: &self.handle, objects }
+    fn device(&self) -> &Device {
+        self.compute.device()
     }
 }

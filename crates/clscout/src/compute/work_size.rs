@@ -1,6 +1,7 @@
 //! How many work-items a launch has, and how they are grouped.
 
-use crate::error::{Error, Result};
+use crate::machine::{Error, Result};
+use crate::opencl::objects::Range;
 
 /// The work-items of a launch, in `N` dimensions: one, two or three.
 ///
@@ -15,36 +16,34 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(alias("NDRange", "global_work_size"))]
 pub struct WorkSize<const N: usize> {
-    pub(super) global: [usize; N],
-    pub(super) local: Option<[usize; N]>,
-    pub(super) offset: Option<[usize; N]>,
+    pub(super) range: Range<N>,
 }
 
 impl<const N: usize> WorkSize<N> {
     /// This many work-items in each dimension. Drivers older than OpenCL 2.1 refuse a zero.
     pub const fn new(global: [usize; N]) -> Self {
         const { assert!(N >= 1 && N <= 3, "a launch has one, two or three dimensions") };
-        Self { global, local: None, offset: None }
+        Self { range: Range { global, local: None, offset: None } }
     }
 
     /// Sets the size of a work-group. Most devices need it to divide the whole.
     #[must_use]
     #[doc(alias = "local_work_size")]
     pub const fn local(self, local: [usize; N]) -> Self {
-        Self { local: Some(local), ..self }
+        Self { range: Range { local: Some(local), ..self.range } }
     }
 
     /// Sets the global id of the first work-item.
     #[must_use]
     #[doc(alias = "global_work_offset")]
     pub const fn offset(self, offset: [usize; N]) -> Self {
-        Self { offset: Some(offset), ..self }
+        Self { range: Range { offset: Some(offset), ..self.range } }
     }
 
     /// Drivers divide by the size of a group.
     #[inline]
     pub(super) fn check(&self) -> Result<()> {
-        match self.local {
+        match self.range.local {
             Some(local) if local.contains(&0) => {
                 Err(Error::invalid(format!("a work-group of {local:?} has no work-item")))
             }

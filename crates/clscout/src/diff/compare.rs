@@ -4,12 +4,10 @@ use std::collections::HashSet;
 
 use super::change::{Change, Side};
 use crate::catalog::{Kind, Object, Property, property};
-use crate::clinfo;
-use crate::deep::{Access, ImageFormat, ImageType};
-use crate::error::{Error, Result, Silence};
-use crate::machine::{Device, PciAddress, Platform};
-use crate::record::Answer;
-use crate::value::{NameVersion, Value};
+use crate::formats::clinfo;
+use crate::machine::{Device, Error, Platform, Result};
+use crate::record::{Access, Answer, ImageFormat, ImageType, Silence};
+use crate::value::{NameVersion, PciAddress, Value};
 
 /// The queries that a PCI address comes from. Drivers and reports differ in which they have.
 const ADDRESS: [&Property; 5] = [

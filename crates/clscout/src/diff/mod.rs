@@ -25,15 +25,16 @@
 
 mod change;
 mod compare;
+mod json;
 mod pair;
 
 use std::collections::HashSet;
 
 pub use change::Change;
 
+use crate::formats::redact;
 use crate::machine::{Device, Discovery, Platform};
 use crate::record::History;
-use crate::snapshot::redact;
 use compare::Comparer;
 
 /// The differences between two machines.

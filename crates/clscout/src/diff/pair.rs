@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use super::compare::Comparer;
-use crate::identity::Identity;
-use crate::machine::{Device, PciAddress, Platform, Uuid};
+use crate::machine::{Device, Identity, Platform, Uuid};
+use crate::value::PciAddress;
 
 /// Positions on the first and on the second machine, in the order of the first.
 pub(super) type Pairs = Vec<(usize, usize)>;

@@ -57,7 +57,12 @@ impl Linker {
         if Self::is_path(name) {
             return Path::new(name).exists().then(|| name.into());
         }
-        self.candidates(name).find(|path| !Target::is_foreign(path))
+        self.candidates(name).find(|path| !Architecture::is_foreign(path))
+    }
+
+    /// What tells whether two names are one library: the file behind all links, or else the name.
+    pub(crate) fn real_file(&self, name: &OsStr) -> PathBuf {
+        self.find(name).and_then(|file| file.canonicalize().ok()).unwrap_or_else(|| name.into())
     }
 
     /// Every file of this name on the search path, in the linker's order.
@@ -91,13 +96,13 @@ fn cache_entries(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
 
 /// The processor that an ELF file is built for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Target {
+pub(crate) struct Architecture {
     pub bits: u8,
     /// ELF's `e_machine`.
     pub machine: u16,
 }
 
-impl Target {
+impl Architecture {
     const HEADER: usize = 20;
 
     /// Reads the start of an ELF file.
@@ -112,7 +117,7 @@ impl Target {
 
     /// This program's own, where it is an ELF file.
     pub(crate) fn host() -> Option<Self> {
-        static HOST: OnceLock<Option<Target>> = OnceLock::new();
+        static HOST: OnceLock<Option<Architecture>> = OnceLock::new();
         *HOST.get_or_init(|| Self::of(&env::current_exe().ok()?))
     }
 

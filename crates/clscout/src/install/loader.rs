@@ -3,12 +3,12 @@
 //! A loader can only read a variable or a folder whose name it holds, so this stays right for
 //! versions and builds that we have never seen.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use super::file::{os_string, read_regular};
 use super::linker::Linker;
-use crate::opencl::loader::{NAMES, VARIABLE};
+use crate::hardware::loaders::{NAMES, VARIABLE};
+use crate::sys;
 
 /// Loaders are a few hundred KiB. A longer file is a driver that stands in for one.
 const MAX_LOADER: u64 = 8 << 20;
@@ -46,7 +46,7 @@ pub(crate) mod variable {
 
 /// Whose code a loader is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flavour {
+pub(crate) enum LoaderKind {
     /// Sorts platforms by their devices, and lists a library once for each file that names it.
     OclIcd,
     /// Keeps the order of registration, and lists a library once. CUDA and Windows ship it.
@@ -59,7 +59,7 @@ pub(crate) enum Flavour {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LoaderFile {
     pub path: PathBuf,
-    pub flavour: Flavour,
+    pub kind: LoaderKind,
     pub version: Option<String>,
     /// The vendors folder that is built in. A driver in a loader's place has none.
     pub vendors: Option<PathBuf>,
@@ -74,7 +74,7 @@ pub(crate) struct LoaderFile {
 impl LoaderFile {
     /// The loader `chosen`, else the one that `CLSCOUT_LOADER` names, else the system's.
     pub(crate) fn find(chosen: Option<&Path>) -> Option<Self> {
-        let chosen = chosen.map(Into::into).or(env::var_os(VARIABLE).filter(|v| !v.is_empty()));
+        let chosen = chosen.map(Into::into).or(sys::trusted_variable(VARIABLE));
         let path = match chosen {
             Some(path) if Linker::is_path(&path) => path.into(),
             Some(name) => Linker::new().find(&name)?,
@@ -108,28 +108,24 @@ impl LoaderFile {
         }
         variables.sort_unstable();
         variables.dedup();
-        let flavour = if variables.contains(&variable::PLATFORM_SORT) {
-            Flavour::OclIcd
+        let kind = if variables.contains(&variable::PLATFORM_SORT) {
+            LoaderKind::OclIcd
         } else if variables.contains(&variable::FILENAMES) {
-            Flavour::Khronos
+            LoaderKind::Khronos
         } else {
-            Flavour::Other
+            LoaderKind::Other
         };
         let conda = vendors.as_deref().is_some_and(|folder| is_relocated(file, folder));
-        if flavour == Flavour::Other {
+        if kind == LoaderKind::Other {
             version = None;
         } else if cfg!(unix) {
             vendors.get_or_insert_with(|| "/etc/OpenCL/vendors".into());
         }
-        Self { path: path.to_owned(), flavour, version, vendors, layers, variables, conda }
+        Self { path: path.to_owned(), kind, version, vendors, layers, variables, conda }
     }
 
     pub(crate) fn reads(&self, variable: &str) -> bool {
         self.variables.contains(&variable)
-    }
-
-    pub(crate) fn has_layers(&self) -> bool {
-        self.reads(variable::LAYERS)
     }
 }
 
@@ -171,21 +167,21 @@ mod tests {
         let loader = parse(
             "OCL_ICD_PLATFORM_SORT\0OPENCL_LAYERS\0x\x01/my env/etc/OpenCL/vendors\0\0\x002.3.4\0",
         );
-        assert_eq!((loader.flavour, loader.version.as_deref()), (Flavour::OclIcd, Some("2.3.4")));
+        assert_eq!((loader.kind, loader.version.as_deref()), (LoaderKind::OclIcd, Some("2.3.4")));
         assert_eq!(loader.vendors, Some("/my env/etc/OpenCL/vendors".into()));
-        assert!(loader.has_layers() && !loader.reads(variable::FILENAMES));
+        assert!(loader.reads(variable::LAYERS) && !loader.reads(variable::FILENAMES));
     }
 
     #[test]
     fn a_khronos_loader_may_lack_layers() {
         let loader = parse("OCL_ICD_FILENAMES\0OCL_ICD_VENDORS\0/etc/OpenCL/vendors\0");
-        assert_eq!(loader.flavour, Flavour::Khronos);
-        assert!(!loader.has_layers());
+        assert_eq!(loader.kind, LoaderKind::Khronos);
+        assert!(!loader.reads(variable::LAYERS));
     }
 
     #[test]
     fn a_driver_is_no_loader() {
         let loader = parse("clGetPlatformIDs\x001.2.3\0");
-        assert_eq!((loader.flavour, loader.vendors, loader.version), (Flavour::Other, None, None));
+        assert_eq!((loader.kind, loader.vendors, loader.version), (LoaderKind::Other, None, None));
     }
 }

@@ -2,22 +2,30 @@
 //!
 //! Nothing here loads a library, so no driver can harm the caller.
 
-mod entries;
 mod file;
-pub(crate) mod fix;
+mod fix_target;
 mod linker;
 mod loader;
-#[cfg(windows)]
-mod registry;
+mod registrations;
+mod restriction;
 
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub(crate) use entries::{Entry, Source, paths_in, split_list};
+#[cfg(feature = "doctor")]
 pub(crate) use file::{Unread, os_string, read_regular};
-pub(crate) use linker::{Linker, Target};
-pub(crate) use loader::{Flavour, LoaderFile, variable};
+pub(crate) use fix_target::FixTarget;
+#[cfg(feature = "doctor")]
+pub(crate) use fix_target::Unreadable;
+#[cfg(feature = "doctor")]
+pub(crate) use linker::Architecture;
+pub(crate) use linker::Linker;
+pub(crate) use loader::{LoaderFile, LoaderKind, variable};
+pub(crate) use registrations::{LoaderEntry, split_list};
+#[cfg(feature = "doctor")]
+pub(crate) use registrations::{NamedBy, paths_in};
+pub(crate) use restriction::{Restriction, Variables};
 
 use crate::record::Driver;
 
@@ -51,6 +59,17 @@ impl LoaderFile {
     /// What this loader would try in this environment, in its order, repeats included.
     pub(crate) fn registrations(&self) -> Vec<Registration> {
         let entries = self.entries(&|name| env::var_os(name));
-        entries.iter().filter_map(Entry::registration).collect()
+        entries.iter().filter_map(LoaderEntry::registration).collect()
     }
+}
+
+/// The name by which to load a driver of this loader. Where it is not UTF-8, the record of the
+/// driver has lost some bytes, so it is looked up again.
+pub(crate) fn library_name(driver: &Driver, loader: Option<&Path>) -> OsString {
+    if driver.library.contains(char::REPLACEMENT_CHARACTER)
+        && let Some(exact) = registrations(loader).into_iter().find(|it| it.driver() == *driver)
+    {
+        return exact.library;
+    }
+    driver.library.clone().into()
 }

@@ -1,9 +1,15 @@
 //! Runs drivers in a worker process, so that none can harm the caller.
 //!
 //! A driver may crash, exit, hang, print, or change signal handlers in any process that loads it.
-//! Call [`init`] first thing in `main`, and [`discover`](crate::discover) asks the drivers in a copy
-//! of your program instead. A broken driver then becomes a [`Problem`](crate::Problem) that names
-//! it, and the other devices are listed.
+//! With isolation, [`discover`](crate::discover()) asks the drivers in another process instead. A
+//! broken driver then becomes a [`Problem`](crate::Problem) that names it, and the other devices
+//! are listed.
+//!
+//! | Your code is | Turn isolation on with |
+//! |---|---|
+//! | A program | [`init`], as the first statement of `main` |
+//! | A test binary | [`init_before_main!`](crate::init_before_main) |
+//! | A plugin or a library | [`Options::worker`](crate::Options::worker) |
 //!
 //! ```
 //! fn main() -> clscout::Result<()> {
@@ -23,45 +29,73 @@
 //!
 //! A [`Choice`] remembers a device, and finds it again at the cost of its own driver alone.
 
-// A worker is two processes. The caller starts a keeper (`worker`), which loads no driver. The
-// keeper starts the runner (`keeper`), which does (`serve`), relays what it says (`wire`), reports
-// how it ended, and kills it when the caller goes.
-
 mod choice;
-mod fault;
-mod jobs;
-mod keeper;
-mod serve;
-mod survey;
-mod target;
-mod waiting;
-mod wire;
-mod worker;
+
+use std::ffi::c_void;
 
 pub use choice::Choice;
-pub(crate) use serve::tell::compiling;
-#[cfg(feature = "doctor")]
-pub(crate) use survey::Probe;
-pub(crate) use target::attach;
-pub(crate) use waiting::Waiting;
 
-pub(crate) use crate::opencl::icd::Refusal;
+use crate::exec::{self, Program};
+use crate::options::DEFAULT_WORKER;
+use crate::worker::HANDLERS;
 
-/// Turns isolation on for this process. Call it as the first statement of `main`.
+/// Makes isolation the default in this process. Call it as the first statement of `main`.
 ///
 /// Workers are copies of the running program, started with the one argument `--clscout-worker`.
 /// In a worker this function serves its request and never returns, so whatever `main` does before
 /// the call is done in each worker too. Anywhere else it returns at once, and changes no signal
 /// handler, descriptor or variable.
 ///
-/// A program that runs with raised privileges (set-user-ID) gets no worker, since anyone could
-/// start one and have it load a library. Discovery then reports a `no-worker` problem.
+/// No copy is started of a plugin's host, of a test binary that calls this in a `#[test]`, or of a
+/// program with raised privileges (set-user-ID). There no driver runs, and discovery reports a
+/// `no-worker` problem that says what to do.
+#[inline]
 pub fn init() {
-    keeper::serve_if_worker();
-    worker::program::remember();
+    // Being inline, it is compiled into the caller's own file, even where this crate is a shared
+    // library. So its address tells a program from a plugin.
+    #[inline]
+    fn in_the_caller() {}
+
+    init_for(in_the_caller as *const c_void);
 }
 
-/// Whether [`init`] has been called, so that drivers run in workers.
+fn init_for(caller: *const c_void) {
+    exec::serve_if_worker(HANDLERS);
+    DEFAULT_WORKER.get_or_init(|| Program::own(caller));
+}
+
+/// Whether [`init`] has been called, so that drivers run in workers by default.
 pub fn is_on() -> bool {
-    worker::program::is_known()
+    DEFAULT_WORKER.get().is_some()
+}
+
+/// Calls [`isolate::init`](crate::isolate::init) before `main`, for a test binary, whose `main`
+/// belongs to the test harness. Write it once, outside any function.
+///
+/// ```standalone_crate
+/// clscout::init_before_main!();
+///
+/// fn main() {
+///     assert!(clscout::isolate::is_on());
+/// }
+/// ```
+#[macro_export]
+macro_rules! init_before_main {
+    () => {
+        const _: () = {
+            extern "C" fn init() {
+                $crate::isolate::init();
+            }
+
+            // The system calls each function in this section as it starts the program.
+            #[used]
+            #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+            #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+            #[cfg_attr(
+                all(unix, not(target_vendor = "apple")),
+                unsafe(link_section = ".init_array")
+            )]
+            static INIT: extern "C" fn() = init;
+        };
+    };
 }

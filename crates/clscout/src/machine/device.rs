@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::extensions::Extensions;
 use super::gate::Gate;
-use super::{DeviceIndex, Discovery, Field, Platform, Vendor, recorded};
-use crate::catalog::{Key, Object, Property, property};
-use crate::error::{Error, Query, Result};
-use crate::identity::{Identities, Identity};
+use super::{Discovery, Field, Platform, recorded};
+use crate::catalog::{Key, Object, Property, Query, property};
+use crate::hardware::Vendor;
+use crate::machine::{Error, Identities, Identity, Result, typed};
 use crate::opencl::SubDevice;
-use crate::record::{Answer, DeviceRecord, typed};
+use crate::record::{Answer, DeviceRecord, MAX_ANSWER};
 use crate::text::escape;
-use crate::value::{FromValue, Value};
+use crate::value::{DeviceIndex, FromValue, Value};
 
 /// An OpenCL device under one driver. Clones are cheap.
 ///
@@ -128,7 +128,7 @@ impl Device {
     /// The raw answer to any id, whether or not the device provides it.
     pub(crate) fn answer(&self, id: u32) -> Cow<'_, Answer> {
         match (&self.platform.machine.live, self.live()) {
-            (Some(live), Some(device)) => Cow::Owned(live.ask_device(device, id)),
+            (Some(live), Some(device)) => Cow::Owned(live.ask_device(device, id, MAX_ANSWER)),
             _ => recorded(&self.record().answers, id),
         }
     }
@@ -186,13 +186,22 @@ impl Device {
     }
 }
 
+#[cfg(feature = "isolate")]
+impl crate::problem::Problem {
+    /// Says that the problem is about `device`, and that its driver is at fault.
+    pub(crate) fn on_device(self, device: &Device) -> Self {
+        let subject = crate::problem::Subject::Device(device.index());
+        self.about(subject).blaming(device.platform().driver())
+    }
+}
+
 /// Devices are equal if they are the same device of the same discovery. To compare across
 /// discoveries, use their [`id`](Device::id).
 impl PartialEq for Device {
     fn eq(&self, other: &Self) -> bool {
-        let part = |device: &Self| device.part.as_ref().map(|part| part.handle);
-        (&self.platform, self.position, part(self))
-            == (&other.platform, other.position, part(other))
+        // The handle tells a sub-device from its root.
+        (&self.platform, self.position, self.raw())
+            == (&other.platform, other.position, other.raw())
     }
 }
 

@@ -1,14 +1,12 @@
 //! The result of looking at one machine.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Device, DeviceIndex, DeviceType, Machine, Platform};
-use crate::catalog::{Object, Property};
-use crate::opencl::Live;
+use super::{Device, DeviceType, Machine, Platform};
 use crate::problem::Problem;
-use crate::record::{Answer, Answers, Origin, Record};
+use crate::record::{Origin, Record};
+use crate::value::DeviceIndex;
 
 /// The platforms and devices of one machine, and the problems met while finding them.
 ///
@@ -22,11 +20,6 @@ pub struct Discovery {
 impl Discovery {
     pub(crate) fn from_record(record: Record) -> Self {
         Self { machine: Arc::new(Machine::new(record, None)) }
-    }
-
-    /// A machine that is asked anew for each value. `record` has the shape of `live`.
-    pub(crate) fn from_live(record: Record, live: Live) -> Self {
-        Self { machine: Arc::new(Machine::new(record, Some(live))) }
     }
 
     /// Every platform in the loader's order, empty ones too.
@@ -66,26 +59,6 @@ impl Discovery {
     pub fn source(&self) -> Option<&str> {
         self.machine.source()
     }
-
-    /// The machine as plain data. A live one is asked every query of the catalogue now, provided
-    /// or not, since programs that replay the record ask without checking.
-    pub(crate) fn record(&self) -> Cow<'_, Record> {
-        let mut record = Cow::Borrowed(&self.machine.record);
-        if self.machine.live.is_some() {
-            for (platform, into) in self.platforms().zip(&mut record.to_mut().platforms) {
-                into.answers = ask_all(Object::Platform, |id| platform.answer(id).into_owned());
-                for (device, into) in platform.devices().zip(&mut into.devices) {
-                    into.answers = ask_all(Object::Device, |id| device.answer(id).into_owned());
-                }
-            }
-        }
-        record
-    }
-}
-
-fn ask_all(object: Object, ask: impl Fn(u32) -> Answer) -> Answers {
-    let ids = Property::all().filter(|property| property.object() == object).map(Property::id);
-    ids.map(|id| (id, ask(id))).collect()
 }
 
 impl Machine {

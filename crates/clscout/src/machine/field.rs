@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Device;
 use crate::catalog::{Kind, Object, Property, Unit, nearest};
-use crate::error::{Error, Result};
+use crate::machine::{Error, Result};
 use crate::value::Value;
 
 /// A fact that is worked out from the properties, the same way for every vendor.
@@ -79,10 +79,10 @@ pub(super) static KEYS: &[DeviceKey] = &[
 /// # Ok::<(), clscout::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Field(pub(crate) Source);
+pub struct Field(pub(crate) FieldKind);
 
 #[derive(Clone, Copy)]
-pub(crate) enum Source {
+pub(crate) enum FieldKind {
     Key(&'static DeviceKey),
     Property(&'static Property),
 }
@@ -92,30 +92,30 @@ impl Field {
     pub fn all() -> impl Iterator<Item = Self> {
         let properties = Property::all()
             .filter(|property| matches!(property.object(), Object::Device | Object::Platform));
-        KEYS.iter().map(Source::Key).chain(properties.map(Source::Property)).map(Self)
+        KEYS.iter().map(FieldKind::Key).chain(properties.map(FieldKind::Property)).map(Self)
     }
 
     /// The shortest name that gives this field, in lower case.
     pub fn name(self) -> String {
         match self.0 {
-            Source::Key(key) => key.name.to_owned(),
-            Source::Property(property) => short_name(property, property.name()),
+            FieldKind::Key(key) => key.name.to_owned(),
+            FieldKind::Property(property) => short_name(property, property.name()),
         }
     }
 
     /// The catalogue's row, unless the field is a key.
     pub fn property(self) -> Option<&'static Property> {
         match self.0 {
-            Source::Key(_) => None,
-            Source::Property(property) => Some(property),
+            FieldKind::Key(_) => None,
+            FieldKind::Property(property) => Some(property),
         }
     }
 
     /// Reads the field from a device.
     pub fn read(self, device: &Device) -> Result<Value> {
         match self.0 {
-            Source::Key(key) => (key.read)(device).ok_or(Error::NoValue { key: key.name }),
-            Source::Property(property) => match (property.kind(), device.value(property)?) {
+            FieldKind::Key(key) => (key.read)(device).ok_or(Error::NoValue { key: key.name }),
+            FieldKind::Property(property) => match (property.kind(), device.value(property)?) {
                 // A null handle decodes as an empty list, which a snapshot can store.
                 (Kind::Platform | Kind::Device, Value::List(_)) => {
                     Err(Error::NoValue { key: property.name() })
@@ -128,11 +128,11 @@ impl Field {
     /// One of the field's values in readable units. Control characters are not escaped.
     pub fn format(self, value: &Value) -> String {
         match (self.0, value.as_u64()) {
-            (Source::Property(property), _) => property.format(value),
-            (Source::Key(key), Some(bytes)) if key.shape == Shape::Bytes => {
+            (FieldKind::Property(property), _) => property.format(value),
+            (FieldKind::Key(key), Some(bytes)) if key.shape == Shape::Bytes => {
                 Unit::Bytes.format(bytes)
             }
-            (Source::Key(_), _) => value.to_string(),
+            (FieldKind::Key(_), _) => value.to_string(),
         }
     }
 
@@ -140,7 +140,7 @@ impl Field {
     pub(crate) fn named(name: &str) -> Option<Self> {
         let name = name.trim();
         if let Some(key) = KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(name)) {
-            return Some(Self(Source::Key(key)));
+            return Some(Self(FieldKind::Key(key)));
         }
         let upper = name.to_ascii_uppercase();
         let of_platform = || {
@@ -153,7 +153,7 @@ impl Field {
         };
         let property =
             Property::by_name(Object::Device, name).or_else(of_platform).or_else(by_id)?;
-        Some(Self(Source::Property(property)))
+        Some(Self(FieldKind::Property(property)))
     }
 
     /// Every name that gives a field, spelled in the manner of `typed`.

@@ -4,11 +4,11 @@
 //! id that 3.0 later gave to the numeric version. So an answer counts only where a version or an
 //! extension provides its query.
 
-use super::Vendor;
 use super::extensions::Extensions;
 use crate::catalog::Property;
-use crate::error::{Error, Result, Silence};
-use crate::record::Answer;
+use crate::hardware::Vendor;
+use crate::machine::{Error, Result};
+use crate::record::{Answer, Silence};
 use crate::value::{Value, Version};
 
 /// What is assumed where no version can be read. From 3.0 on, ids clash with older drivers' own.

@@ -4,10 +4,10 @@
 
 use std::fmt;
 
-use super::{Device, PciAddress, Uuid};
+use super::{Device, Uuid};
 use crate::catalog::{Key, property};
-use crate::error::{Error, Result};
-use crate::value::{Value, Version};
+use crate::machine::{Error, Result};
+use crate::value::{PciAddress, Value, Version};
 
 /// No device has an exbibyte of memory: such a size is an error code or unset bits.
 const IMPLAUSIBLE_BYTES: u64 = 1 << 60;

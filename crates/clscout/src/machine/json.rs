@@ -3,8 +3,9 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::field::KEYS;
-use super::{Device, DeviceIndex, Platform};
+use super::{Device, Platform};
 use crate::catalog::property;
+use crate::value::DeviceIndex;
 
 /// A map of every key of [`Field`](super::Field), with null where there is no value.
 impl Serialize for Device {
@@ -27,12 +28,5 @@ impl Serialize for Platform {
         map.serialize_entry("devices", &devices)?;
         map.serialize_entry("source", &self.source())?;
         map.end()
-    }
-}
-
-/// A string such as `"0:1"`.
-impl Serialize for DeviceIndex {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -1,40 +1,61 @@
 //! A machine's platforms and devices, with the same queries whether live or recorded.
+//!
+//! Identity, selection and [`Error`] are part of this module because the public API ties them
+//! together: a device has an id, a discovery selects, and an error lists the rejected devices.
 
+mod answer;
+#[cfg(feature = "snapshot-files")]
+mod deep;
 mod device;
 mod discovery;
+mod error;
 mod extensions;
 mod field;
 mod gate;
 mod hardware;
-mod index;
+mod identity;
 #[cfg(feature = "serde")]
 mod json;
-mod pci;
+mod listing;
+#[cfg(feature = "isolate")]
+mod locator;
 mod platform;
 mod raw;
+#[cfg(any(feature = "clinfo", feature = "run", feature = "snapshot-files"))]
+mod recording;
+mod select;
 mod summary;
 mod uuid;
-mod vendor;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+pub(crate) use answer::typed;
+#[cfg(feature = "snapshot-files")]
+pub use deep::Deep;
 pub use device::Device;
 pub use discovery::Discovery;
+pub use error::{Error, Result};
 pub use field::Field;
-pub(crate) use field::{Shape, Source, property_named};
+pub(crate) use field::property_named;
+use field::{FieldKind, Shape};
 pub use hardware::{AmdFreeMemory, AmdTopology, DeviceType};
-pub use index::DeviceIndex;
-pub use pci::PciAddress;
+pub use identity::DeviceClass;
+use identity::Identities;
+pub(crate) use identity::Identity;
+#[cfg(feature = "isolate")]
+pub(crate) use identity::precedence;
+#[cfg(feature = "isolate")]
+pub(crate) use listing::{Pinned, explain_gaps};
+#[cfg(feature = "isolate")]
+pub(crate) use locator::{Locator, start_driver};
 pub use platform::Platform;
+pub use select::{Reason, ReasonKind, Rejection, Selection, Selector, SelectorError};
 pub use summary::Summary;
 pub use uuid::Uuid;
-pub(crate) use vendor::Vendor;
 
-use crate::error::Silence;
-use crate::identity::Identities;
 use crate::opencl::Live;
-use crate::record::{Answer, Answers, Record};
+use crate::record::{Answer, Answers, Record, Silence};
 use gate::Gate;
 
 /// What the platforms and devices of one discovery share.

@@ -6,11 +6,12 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::gate::Gate;
-use super::{Device, DeviceType, Machine, Vendor, field, recorded};
-use crate::catalog::{Key, Object, Property, property::platform as key};
-use crate::error::{Error, Query, Result};
+use super::{Device, DeviceType, Machine, field, recorded};
+use crate::catalog::{Key, Object, Property, Query, property::platform as key};
+use crate::hardware::Vendor;
+use crate::machine::{Error, Result, typed};
 use crate::opencl::{LivePlatform, RawHandle};
-use crate::record::{Answer, Driver, PlatformRecord, typed};
+use crate::record::{Answer, Driver, MAX_ANSWER, PlatformRecord};
 use crate::text::escape;
 use crate::value::{FromValue, Value, Version};
 
@@ -112,13 +113,13 @@ impl Platform {
 
     /// The `cl_platform_id`, if the platform was found in this process.
     pub fn raw(&self) -> Option<RawHandle> {
-        Some(self.live()?.handle.0)
+        Some(self.live()?.raw())
     }
 
     /// The raw answer to any id, whether or not the platform provides it.
     pub(crate) fn answer(&self, id: u32) -> Cow<'_, Answer> {
         match self.live() {
-            Some(live) => Cow::Owned(live.ask(id)),
+            Some(live) => Cow::Owned(live.ask(id, MAX_ANSWER)),
             None => recorded(&self.record().answers, id),
         }
     }

@@ -4,12 +4,11 @@
 
 use std::sync::Arc;
 
-use super::{Device, Discovery, Platform};
-use crate::catalog::Object;
-use crate::discover::Options;
-use crate::error::{Code, Error, Query, Result};
-use crate::opencl::{Handle, Live, LiveDevice, RawHandle, query};
+use super::{Device, Discovery, Error, Platform, Result};
+use crate::catalog::{Object, Query};
+use crate::opencl::{CallError, Live, LiveDevice, RawHandle};
 use crate::record::Answer;
+use crate::value::Code;
 
 const QUEUE_DEVICE: u32 = 0x1091;
 
@@ -19,7 +18,7 @@ impl Device {
     /// Other OpenCL crates can use it as their own. A device that a worker found has none, but the
     /// device of the context that [`open`](Self::open) makes from it does.
     pub fn raw(&self) -> Option<RawHandle> {
-        Some(self.live()?.handle.0)
+        Some(self.live()?.raw())
     }
 
     /// The device behind a `cl_device_id`.
@@ -31,7 +30,7 @@ impl Device {
     /// `device` is null or a valid device of the system's OpenCL loader.
     pub unsafe fn from_raw(device: RawHandle) -> Result<Self> {
         // SAFETY: passed on from the caller.
-        unsafe { Options::new().discover_in_process().device_from_raw(device) }
+        unsafe { Discovery::in_process(None).device_from_raw(device) }
     }
 
     /// The device that a `cl_command_queue` runs on.
@@ -41,25 +40,26 @@ impl Device {
     /// `queue` is null or a valid command queue of the system's OpenCL loader.
     #[doc(alias = "CL_QUEUE_DEVICE")]
     pub unsafe fn from_raw_queue(queue: RawHandle) -> Result<Self> {
-        let asked = Query::new(Object::Queue, QUEUE_DEVICE);
-        let failed = |code| Error::Call { call: asked.call(), query: Some(asked), code };
         if queue.is_null() {
-            return Err(failed(Code::INVALID_COMMAND_QUEUE));
+            return Err(queue_refused(Code::INVALID_COMMAND_QUEUE));
         }
-        let found = Options::new().discover_in_process();
-        let platform = found.live()?.platforms.first().ok_or_else(|| found.nothing_listed())?;
-        let call = platform.api.clGetCommandQueueInfo()?;
-        // SAFETY: the caller vouches for the queue, and the answer is one handle.
-        let ask = |room, value, size| unsafe { call(queue, QUEUE_DEVICE, room, value, size) };
-        let device = query::fixed(Handle::NULL, ask).map_err(failed)?;
+        let found = Discovery::in_process(None);
+        let platform = found.handles()?.platforms.first().ok_or_else(|| found.nothing_listed())?;
+        // SAFETY: the caller vouches for the queue.
+        let device = unsafe { platform.device_of_queue(queue) }.map_err(|error| match error {
+            CallError::Failed(_, code) => queue_refused(code),
+            other => other.into(),
+        })?;
         // SAFETY: the queue keeps its device valid.
-        unsafe { found.device_from_raw(device.0) }
+        unsafe { found.device_from_raw(device) }
     }
 
     /// The handles of a device that was found in this process.
     pub(crate) fn live(&self) -> Option<LiveDevice> {
-        let listed = self.platform.live()?.device(self.position)?;
-        Some(self.part.as_ref().map_or(listed, |part| LiveDevice { handle: part.handle, ..listed }))
+        match &self.part {
+            Some(part) => Some(part.device()),
+            None => self.platform.live()?.device(self.position),
+        }
     }
 
     /// This device with a raw handle, ready to be opened. For one that a worker found, its driver
@@ -67,7 +67,7 @@ impl Device {
     pub(crate) fn attach(&self) -> Result<(Self, LiveDevice)> {
         let device = match self.live() {
             #[cfg(feature = "isolate")]
-            None if self.source().is_none() => crate::isolate::attach(self)?,
+            None if self.source().is_none() => super::locator::attach(self)?,
             _ => self.clone(),
         };
         let live = device.live().ok_or_else(|| {
@@ -91,25 +91,27 @@ impl Discovery {
     /// # Safety
     ///
     /// `device` is null or a valid device of the loader that made this discovery.
-    pub(crate) unsafe fn device_from_raw(&self, device: RawHandle) -> Result<Device> {
+    unsafe fn device_from_raw(&self, device: RawHandle) -> Result<Device> {
         if device.is_null() {
             let code = Code::INVALID_DEVICE;
             return Err(Error::Call { call: "clGetDeviceInfo", query: None, code });
         }
-        let live = self.live()?;
-        let ((platform, position), part) = match live.position(Handle(device)) {
+        let live = self.handles()?;
+        let ((platform, position), part) = match live.position(device) {
             Some(positions) => (positions, None),
             None => {
                 // SAFETY: passed on from the caller.
-                let (root, part) = unsafe { live.adopt(Handle(device)) }?;
-                (root, Some(Arc::new(part)))
+                let part = unsafe { live.adopt(device) }?.ok_or_else(|| Error::Unreachable {
+                    reason: "the OpenCL loader does not list this device or its parent".to_owned(),
+                })?;
+                (part.root, Some(Arc::new(part)))
             }
         };
         let platform = Platform { machine: Arc::clone(&self.machine), position: platform };
         Ok(Device { platform, position, part })
     }
 
-    fn live(&self) -> Result<&Live> {
+    fn handles(&self) -> Result<&Live> {
         let listed = self.machine.live.as_ref().filter(|live| !live.platforms.is_empty());
         listed.ok_or_else(|| self.nothing_listed())
     }
@@ -118,4 +120,9 @@ impl Discovery {
         let cause = self.problems().first().map_or("no platform is listed", |p| p.message());
         Error::Unreachable { reason: cause.to_owned() }
     }
+}
+
+fn queue_refused(code: Code) -> Error {
+    let query = Query::new(Object::Queue, QUEUE_DEVICE);
+    Error::Call { call: query.call(), query: Some(query), code }
 }

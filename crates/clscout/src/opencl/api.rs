@@ -4,21 +4,20 @@ use std::ffi::{CStr, c_char, c_void};
 use std::{fmt, mem};
 
 use super::RawHandle as H;
-use crate::error::{Error, Result};
+use super::error::{CallError, Result};
 
 /// A callback argument. We always pass null, so its signature does not matter.
 type Callback = *const c_void;
 
 macro_rules! entry_points {
-    ($($slot:literal $name:ident($($argument:ty),*) -> $result:ty;)*) => {
+    ($($(#[$only:meta])? $slot:literal $name:ident($($argument:ty),*) -> $result:ty;)*) => {
         /// The entry points of a loader, or of one driver. Libraries are never unloaded.
         #[allow(non_snake_case)]
-        pub(crate) struct Api {
-            $($name: Option<unsafe extern "system" fn($($argument),*) -> $result>,)*
+        pub(super) struct Api {
+            $($(#[$only])? $name: Option<unsafe extern "system" fn($($argument),*) -> $result>,)*
         }
 
-        // Which entry points are in use depends on the features.
-        #[allow(non_snake_case, dead_code, clippy::type_complexity)]
+        #[allow(non_snake_case, clippy::type_complexity)]
         impl Api {
             /// Fills the table from `find`, which gets each function's name and its slot in an
             /// ICD's dispatch table.
@@ -26,11 +25,11 @@ macro_rules! entry_points {
             /// # Safety
             ///
             /// `find` returns null or the address of that OpenCL function, valid for good.
-            pub(crate) unsafe fn resolve(
+            pub(super) unsafe fn resolve(
                 mut find: impl FnMut(&CStr, usize) -> *const c_void,
             ) -> Self {
                 Self {
-                    $($name: {
+                    $($(#[$only])? $name: {
                         let name = concat!(stringify!($name), "\0").as_bytes();
                         let address = find(CStr::from_bytes_with_nul(name).unwrap_or_default(), $slot);
                         // SAFETY: the caller vouches for the address, and null becomes `None`.
@@ -45,11 +44,12 @@ macro_rules! entry_points {
             }
 
             $(
+                $(#[$only])?
                 #[inline]
-                pub(crate) fn $name(
+                pub(super) fn $name(
                     &self,
                 ) -> Result<unsafe extern "system" fn($($argument),*) -> $result> {
-                    self.$name.ok_or(Error::MissingFunction { call: stringify!($name) })
+                    self.$name.ok_or(CallError::Missing(stringify!($name)))
                 }
             )*
         }
@@ -62,6 +62,7 @@ entry_points! {
     2 clGetDeviceIDs(H, u64, u32, *mut H, *mut u32) -> i32;
     3 clGetDeviceInfo(H, u32, usize, *mut c_void, *mut usize) -> i32;
     4 clCreateContext(*const isize, u32, *const H, Callback, *mut c_void, *mut i32) -> H;
+    #[cfg(feature = "clinfo")]
     5 clCreateContextFromType(*const isize, u64, Callback, *mut c_void, *mut i32) -> H;
     6 clRetainContext(H) -> i32;
     7 clReleaseContext(H) -> i32;
@@ -73,9 +74,11 @@ entry_points! {
     14 clCreateBuffer(H, u64, usize, *mut c_void, *mut i32) -> H;
     17 clRetainMemObject(H) -> i32;
     18 clReleaseMemObject(H) -> i32;
+    #[cfg(feature = "snapshot")]
     19 clGetSupportedImageFormats(H, u64, u32, u32, *mut [u32; 2], *mut u32) -> i32;
     20 clGetMemObjectInfo(H, u32, usize, *mut c_void, *mut usize) -> i32;
     26 clCreateProgramWithSource(H, u32, *const *const c_char, *const usize, *mut i32) -> H;
+    #[cfg(feature = "cache")]
     27 clCreateProgramWithBinary(H, u32, *const H, *const usize, *const *const u8, *mut i32, *mut i32) -> H;
     28 clRetainProgram(H) -> i32;
     29 clReleaseProgram(H) -> i32;
@@ -98,10 +101,12 @@ entry_points! {
     47 clFinish(H) -> i32;
     48 clEnqueueReadBuffer(H, H, u32, usize, usize, *mut c_void, u32, *const H, *mut H) -> i32;
     49 clEnqueueWriteBuffer(H, H, u32, usize, usize, *const c_void, u32, *const H, *mut H) -> i32;
-    50 clEnqueueCopyBuffer(H, H, H, usize, usize, usize, u32, *const H, *mut H) -> i32;
+    #[cfg(feature = "bench")]
     56 clEnqueueMapBuffer(H, H, u32, u64, usize, usize, u32, *const H, *mut H, *mut i32) -> *mut c_void;
+    #[cfg(feature = "bench")]
     58 clEnqueueUnmapMemObject(H, H, *mut c_void, u32, *const H, *mut H) -> i32;
     59 clEnqueueNDRangeKernel(H, H, u32, *const usize, *const usize, *const usize, u32, *const H, *mut H) -> i32;
+    #[cfg(feature = "clinfo")]
     65 clGetExtensionFunctionAddress(*const c_char) -> *mut c_void;
     94 clRetainDevice(H) -> i32;
     95 clReleaseDevice(H) -> i32;

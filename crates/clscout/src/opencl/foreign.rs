@@ -1,7 +1,7 @@
 //! Copies the C strings that a driver's answer points to.
 
-use crate::error::Code;
 use crate::record::{Answer, MAX_ANSWER};
+use crate::value::Code;
 
 /// Replaces an array of string pointers by the strings, each with its terminator.
 ///

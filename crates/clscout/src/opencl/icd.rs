@@ -1,18 +1,25 @@
-//! Loads one driver without a loader, as cl_khr_icd 1 and 2 describe.
+//! Loads one driver without a loader, so that no other driver enters the process.
+//!
+//! This does a loader's part of cl_khr_icd
+//! (<https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#cl_khr_icd>). Under
+//! version 1, every object starts with a pointer to the driver's dispatch table. Under version 2,
+//! that table has a tag in two slots, the functions are asked for by name, and the loader hands the
+//! driver a table of its own making.
 
-use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_void};
-use std::sync::{Mutex, PoisonError};
+use std::collections::HashMap;
+use std::ffi::{CStr, OsStr, c_char};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{fmt, mem, ptr};
 
-use libloading::Library;
 use serde::{Deserialize, Serialize};
 
+use super::dispatch::{self, Address};
 use super::list::{self, ListError};
-use super::loader::{open_library, symbol};
-use super::{Api, Handle, LivePlatform, RawHandle, slots};
-use crate::catalog::{Object, property};
-use crate::error::{Code, Query};
-use crate::value::{Layout, Version};
+use super::{Api, Handle, Listing, LivePlatform, RawHandle, live};
+use crate::catalog::property;
+use crate::record::{Answer, MAX_ANSWER};
+use crate::sys::Library;
+use crate::value::{Code, Version};
 
 /// `CL_ICD2_TAG_KHR`.
 #[cfg(target_pointer_width = "64")]
@@ -20,10 +27,6 @@ const TAG: usize = 0x4F50_454E_434C_3331;
 #[cfg(target_pointer_width = "32")]
 const TAG: usize = 0x434C_3331;
 
-/// Room for functions that OpenCL has yet to get, so that a later loader finds null, not junk.
-const TABLE_ROOM: usize = 256;
-
-type Address = *const c_void;
 type FindFunction = unsafe extern "system" fn(*const c_char) -> Address;
 type FindForPlatform = unsafe extern "system" fn(RawHandle, *const c_char) -> Address;
 type SetDispatchData = unsafe extern "system" fn(RawHandle, *const Address) -> i32;
@@ -43,7 +46,7 @@ pub(crate) enum Refusal {
     /// It lacks the entry points of cl_khr_icd.
     NotADriver,
     /// What `clIcdGetPlatformIDsKHR` returned.
-    Declined(#[serde(with = "code")] Code),
+    Declined(i32),
 }
 
 impl fmt::Display for Refusal {
@@ -51,20 +54,8 @@ impl fmt::Display for Refusal {
         match self {
             Self::Unloadable(reason) => write!(f, "cannot be loaded: {reason}"),
             Self::NotADriver => f.write_str("is not an OpenCL driver"),
-            Self::Declined(code) => write!(f, "lists no platform: {code}"),
+            Self::Declined(code) => write!(f, "lists no platform: {}", Code::new(*code)),
         }
-    }
-}
-
-mod code {
-    use super::{Code, Deserialize};
-
-    pub(super) fn serialize<S: serde::Serializer>(code: &Code, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_i32(code.number())
-    }
-
-    pub(super) fn deserialize<'d, D: serde::Deserializer<'d>>(from: D) -> Result<Code, D::Error> {
-        i32::deserialize(from).map(Code::new)
     }
 }
 
@@ -80,26 +71,17 @@ impl Icd {
     /// Loads the library, which runs its initialisers but does not start the driver.
     pub(crate) fn load(name: &OsStr) -> Result<Self, Refusal> {
         tracing::debug!(?name, "loading one driver");
-        Self::keep(open_library(name).map_err(Refusal::Unloadable)?)
+        Self::of(&Library::load(name).map_err(Refusal::Unloadable)?)
     }
 
     /// The driver of this name, if a loader has loaded it into this process.
     pub(super) fn already_loaded(name: &OsStr) -> Option<Self> {
-        #[cfg(unix)]
-        // SAFETY: with this flag nothing is loaded, so no initialiser runs.
-        let library = unsafe {
-            libloading::os::unix::Library::open(Some(name), libc::RTLD_LAZY | libc::RTLD_NOLOAD)
-        };
-        #[cfg(windows)]
-        let library = libloading::os::windows::Library::open_already_loaded(name);
-        Self::keep(library.ok()?.into()).ok()
+        Self::of(&Library::already_loaded(name)?).ok()
     }
 
-    fn keep(library: Library) -> Result<Self, Refusal> {
-        // Its threads would not survive an unload.
-        let library = mem::ManuallyDrop::new(library);
-        let find = symbol(&library, b"clGetExtensionFunctionAddress\0");
-        let list = symbol(&library, b"clIcdGetPlatformIDsKHR\0");
+    fn of(library: &Library) -> Result<Self, Refusal> {
+        let find = library.symbol(c"clGetExtensionFunctionAddress");
+        let list = library.symbol(c"clIcdGetPlatformIDsKHR");
         // SAFETY: the specification gives both names these types, and null becomes `None`.
         let (find, list) = unsafe { (function::<FindFunction>(find), function(list)) };
         Ok(Self { find_function: find.ok_or(Refusal::NotADriver)?, exported_list: list })
@@ -122,31 +104,36 @@ impl Icd {
     pub(super) fn handles(self) -> Result<Vec<Handle>, Refusal> {
         // SAFETY: the function has the type of `clGetPlatformIDs`.
         let call = unsafe { self.find(c"clIcdGetPlatformIDsKHR") };
-        let code = match list::platforms_by(call.or(self.exported_list).ok_or(Refusal::NotADriver)?)
-        {
+        let call = call.or(self.exported_list).ok_or(Refusal::NotADriver)?;
+        let code = match list::platforms_by(call) {
             Ok(handles) if !handles.is_empty() => return Ok(handles),
-            Ok(_) => None,
+            Ok(_) => Code::PLATFORM_NOT_FOUND_KHR,
             Err(ListError::Failed(error)) => error.code(),
-            Err(ListError::TooMany { .. }) => Some(Code::OUT_OF_HOST_MEMORY),
+            Err(ListError::TooMany { .. }) => Code::OUT_OF_HOST_MEMORY,
         };
-        Err(Refusal::Declined(code.unwrap_or(Code::PLATFORM_NOT_FOUND_KHR)))
+        Err(Refusal::Declined(code.number()))
     }
 
-    /// Starts the driver, and returns its platforms with no devices yet.
-    pub(crate) fn platforms(self) -> Result<Vec<LivePlatform>, Refusal> {
+    /// Starts the driver, and lists its platforms.
+    pub(crate) fn platforms(self) -> Result<Listing, Refusal> {
         // A table is made once for each platform, and dispatch data is set once.
-        static TABLES: Mutex<Vec<(Handle, &'static Api)>> = Mutex::new(Vec::new());
+        static TABLES: LazyLock<Mutex<HashMap<Handle, Option<&'static Api>>>> =
+            LazyLock::new(Mutex::default);
         let handles = self.handles()?;
         let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
         let mut platforms = Vec::new();
         for handle in handles {
-            let known = tables.iter().find(|(known, _)| *known == handle).map(|(_, api)| *api);
             // SAFETY: this driver has just listed the platform.
-            let Some(api) = known.or_else(|| unsafe { self.table(handle) }) else { continue };
-            tables.extend(known.is_none().then_some((handle, api)));
-            platforms.push(LivePlatform::new(api, handle, platforms.len()));
+            if let Some(api) = tables.entry(handle).or_insert_with(|| unsafe { self.table(handle) })
+            {
+                platforms.push(LivePlatform::new(api, handle));
+            }
         }
-        if platforms.is_empty() { Err(Refusal::NotADriver) } else { Ok(platforms) }
+        if platforms.is_empty() {
+            Err(Refusal::NotADriver)
+        } else {
+            Ok(Listing::of_driver(platforms))
+        }
     }
 
     /// The entry points of a platform, unless it breaks the rules of the extension.
@@ -161,7 +148,7 @@ impl Icd {
             return None;
         }
         // SAFETY: both slots are in the table of OpenCL 1.0.
-        let api = match slots::TAGGED.map(|slot| unsafe { *table.add(slot) }.addr() == TAG) {
+        let api = match dispatch::TAGGED.map(|slot| unsafe { *table.add(slot) }.addr() == TAG) {
             // SAFETY: without tags the table holds the functions.
             [false, false] => unsafe { version_1(platform, table) },
             // SAFETY: the tags promise version 2.
@@ -183,9 +170,7 @@ impl Icd {
             // The driver copies the data into each object, and a loader that gets such an object
             // calls through it. So it is the table that loaders use, and is never replaced.
             if (*platform.0.cast::<Header>()).dispatch_data.is_null() {
-                let names = slots::NAMES.split(' ').filter_map(|name| CString::new(name).ok());
-                let mut table: Vec<_> = names.map(|name| find(platform.0, name.as_ptr())).collect();
-                table.resize(TABLE_ROOM, ptr::null());
+                let table = dispatch::table(|name| find(platform.0, name.as_ptr()));
                 set(platform.0, table.leak().as_ptr());
             }
             Some(Api::resolve(|name, _| find(platform.0, name.as_ptr())))
@@ -199,17 +184,30 @@ impl Icd {
 ///
 /// `table` is the dispatch table of `platform`, and has no tag.
 unsafe fn version_1(platform: Handle, table: *const Address) -> Api {
-    // SAFETY: each slot below the length holds null or the function of that slot.
-    let up_to = |length| unsafe {
-        Api::resolve(|_, slot| if slot < length { *table.add(slot) } else { ptr::null() })
-    };
-    let id = property::platform::VERSION.property().id();
-    let text = super::live::ask_platform(&up_to(slots::PLATFORM_INFO + 1), platform, id);
-    let text = text.decode(Query::new(Object::Platform, id), Layout::HOST).ok();
-    let version = text.and_then(|text| Version::from_text(text.as_str()?));
+    // SAFETY: the oldest table has this slot.
+    let first_slots = unsafe { read_table(table, dispatch::PLATFORM_INFO + 1) };
     // With no version, only the table of the oldest driver is sure to be there.
-    let version = version.map_or((1, 0), |version| (version.major(), version.minor()).max((1, 0)));
-    up_to(slots::LENGTHS.iter().find(|(since, _)| version >= *since).map_or(0, |(_, slots)| *slots))
+    let version = platform_version(&first_slots, platform).unwrap_or((1, 0)).max((1, 0));
+    let length = dispatch::LENGTHS.iter().find(|(since, _)| version >= *since);
+    // SAFETY: a platform of that version has that many slots.
+    unsafe { read_table(table, length.map_or(0, |(_, slots)| *slots)) }
+}
+
+/// # Safety
+///
+/// `table` has `length` slots, each of which holds null or the function of that slot.
+unsafe fn read_table(table: *const Address, length: usize) -> Api {
+    // SAFETY: passed on from the caller.
+    unsafe { Api::resolve(|_, slot| if slot < length { *table.add(slot) } else { ptr::null() }) }
+}
+
+fn platform_version(api: &Api, platform: Handle) -> Option<(u32, u32)> {
+    let property = property::platform::VERSION.property();
+    let Answer::Bytes(bytes) = live::ask_platform(api, platform, property.id(), MAX_ANSWER) else {
+        return None;
+    };
+    let version = Version::from_text(property.decode(&bytes).ok()?.as_str()?)?;
+    Some((version.major(), version.minor()))
 }
 
 /// The addresses that show which library a platform of a loader is from: its table, and the first
@@ -222,18 +220,8 @@ pub(super) unsafe fn marks(platform: Handle) -> [Address; 2] {
     // SAFETY: loaders list only platforms that start with a pointer to a table.
     unsafe {
         let table = (*platform.0.cast::<Header>()).table;
-        [table.cast(), *table.add(slots::PLATFORM_INFO)]
+        [table.cast(), *table.add(dispatch::PLATFORM_INFO)]
     }
-}
-
-/// The name by which to load a driver. Where it is not UTF-8, the record has lost some bytes.
-pub(crate) fn library_name(driver: &crate::Driver, loader: Option<&std::path::Path>) -> OsString {
-    let exact = || {
-        let mut registered = crate::install::registrations(loader).into_iter();
-        Some(registered.find(|registered| registered.driver() == *driver)?.library)
-    };
-    let lossy = driver.library.contains(char::REPLACEMENT_CHARACTER);
-    lossy.then(exact).flatten().unwrap_or_else(|| driver.library.clone().into())
 }
 
 /// # Safety

@@ -3,12 +3,25 @@
 use std::sync::{Mutex, PoisonError};
 use std::{fmt, ptr};
 
-use super::{Api, Handle, RawHandle};
-use crate::error::{Code, Error};
+use super::{Api, CallError, Handle, RawHandle};
 use crate::record::{MAX_DEVICES, MAX_PLATFORMS};
+use crate::value::Code;
 
 const TYPE_ALL: u64 = 0xFFFF_FFFF;
 const TYPE_CUSTOM: u64 = 1 << 4;
+
+/// How long a list may be.
+#[derive(Clone, Copy)]
+struct Limit {
+    /// The most handles that a machine keeps.
+    kept: usize,
+    /// A larger count is junk.
+    fetched: usize,
+}
+
+/// More platforms are fetched than kept, to find the driver that has too many.
+const PLATFORMS: Limit = Limit { kept: MAX_PLATFORMS, fetched: 1 << 16 };
+const DEVICES: Limit = Limit { kept: MAX_DEVICES, fetched: MAX_DEVICES };
 
 /// Some drivers answer "no device" to a second thread while the first is still starting them.
 static LISTING: Mutex<()> = Mutex::new(());
@@ -16,12 +29,12 @@ static LISTING: Mutex<()> = Mutex::new(());
 /// Why there is no list.
 #[derive(Debug)]
 pub(super) enum ListError {
-    Failed(Error),
+    Failed(CallError),
     TooMany { call: &'static str, count: u32, limit: usize },
 }
 
-impl From<Error> for ListError {
-    fn from(error: Error) -> Self {
+impl From<CallError> for ListError {
+    fn from(error: CallError) -> Self {
         Self::Failed(error)
     }
 }
@@ -46,7 +59,7 @@ pub(super) fn platforms(api: &Api) -> Result<Vec<Handle>, ListError> {
 }
 
 pub(super) fn platforms_by(call: PlatformIds) -> Result<Vec<Handle>, ListError> {
-    handles("clGetPlatformIDs", Code::PLATFORM_NOT_FOUND_KHR, MAX_PLATFORMS, |room, list, count| {
+    handles("clGetPlatformIDs", Code::PLATFORM_NOT_FOUND_KHR, PLATFORMS, |room, list, count| {
         // SAFETY: `handles` passes room for `room` handles, or null and zero.
         unsafe { call(room, list, count) }
     })
@@ -60,7 +73,7 @@ pub(super) fn platforms_by(call: PlatformIds) -> Result<Vec<Handle>, ListError> 
 pub(super) unsafe fn devices(api: &Api, platform: Handle) -> Result<Vec<Handle>, ListError> {
     let call = api.clGetDeviceIDs()?;
     let of_type = |device_type| {
-        handles("clGetDeviceIDs", Code::DEVICE_NOT_FOUND, MAX_DEVICES, |room, list, count| {
+        handles("clGetDeviceIDs", Code::DEVICE_NOT_FOUND, DEVICES, |room, list, count| {
             // SAFETY: the caller vouches for the platform, and `handles` for the pointers.
             unsafe { call(platform.0, device_type, room, list, count) }
         })
@@ -98,7 +111,7 @@ pub(super) unsafe fn counts(api: &Api, platform: Handle) -> [u32; 3] {
 fn handles(
     call: &'static str,
     none: Code,
-    limit: usize,
+    limit: Limit,
     ask: impl Fn(u32, *mut RawHandle, *mut u32) -> i32,
 ) -> Result<Vec<Handle>, ListError> {
     let _one_at_a_time = LISTING.lock().unwrap_or_else(PoisonError::into_inner);
@@ -108,13 +121,13 @@ fn handles(
     if status == none.number() {
         return Ok(Vec::new());
     }
-    Error::check(call, status)?;
-    if count as usize > limit {
-        return Err(ListError::TooMany { call, count, limit });
+    CallError::check(call, status)?;
+    if count as usize > limit.fetched {
+        return Err(ListError::TooMany { call, count, limit: limit.kept });
     }
     let mut list = vec![Handle::NULL; count as usize];
     if count > 0 {
-        Error::check(call, ask(count, list.as_mut_ptr().cast(), &mut count))?;
+        CallError::check(call, ask(count, list.as_mut_ptr().cast(), &mut count))?;
     }
     list.truncate(count as usize);
     list.retain(|handle| *handle != Handle::NULL);

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::error::{CallError, Result};
 use super::{Api, Handle, RawHandle, foreign, list, query};
-use crate::catalog::{Kind, Object};
-use crate::error::{Code, Error, Query, Result, Silence};
-use crate::record::{Answer, MAX_DEVICES};
+use crate::catalog::{Kind, Object, Query};
+use crate::record::{Answer, Driver, MAX_ANSWER, MAX_DEVICES, Silence};
 use crate::value::{UNLISTED_HANDLE, device_handle, platform_handle};
 
 const PARENT_DEVICE: u32 = 0x1042;
+const QUEUE_DEVICE: u32 = 0x1091;
 const GLOBAL_FREE_MEMORY_AMD: u32 = 0x4039;
 const NUM_P2P_DEVICES_AMD: u32 = 0x4088;
 const P2P_DEVICES_AMD: u32 = 0x4089;
@@ -22,47 +23,52 @@ pub(crate) struct Live {
     pub platforms: Vec<LivePlatform>,
 }
 
-/// A platform and its devices. Whoever builds one vouches that `api` listed these handles.
+/// A platform and its devices. `api` listed these handles.
 #[derive(Clone, Debug)]
 pub(crate) struct LivePlatform {
-    pub api: &'static Api,
+    api: &'static Api,
     /// Null where an implementation lists no platform and serves the default one.
-    pub handle: Handle,
-    /// The loader's number for it.
-    pub index: usize,
-    pub devices: Vec<Handle>,
-    /// Why it has no devices, if listing them failed.
-    pub error: Option<String>,
+    pub(super) handle: Handle,
+    devices: Vec<Handle>,
     /// The queries of this platform and its devices that a worker did not survive. They are
     /// never asked here.
-    pub withheld: HashMap<(Handle, u32), Silence>,
+    withheld: HashMap<(Handle, u32), Silence>,
+    /// The loader's number for it.
+    pub index: usize,
+    pub driver: Option<Driver>,
+    /// Why it has no devices, if listing them failed.
+    pub error: Option<String>,
 }
 
-/// What it takes to call OpenCL on one device.
+/// What it takes to call OpenCL on one device. Both handles belong to `api`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LiveDevice {
-    pub api: &'static Api,
-    pub platform: Handle,
-    pub handle: Handle,
+    pub(super) api: &'static Api,
+    pub(super) platform: Handle,
+    pub(super) handle: Handle,
 }
 
-/// `platform` is null or one that `api` serves.
-pub(super) fn ask_platform(api: &Api, platform: Handle, id: u32) -> Answer {
-    let Ok(call) = api.clGetPlatformInfo() else {
-        return Answer::Failed(Code::INVALID_OPERATION);
+/// `platform` is null or one that `api` serves. An answer of more than `limit` bytes is not fetched.
+pub(super) fn ask_platform(api: &Api, platform: Handle, id: u32, limit: usize) -> Answer {
+    let call = match api.clGetPlatformInfo() {
+        Ok(call) => call,
+        Err(missing) => return Answer::Failed(missing.code()),
     };
-    // SAFETY: the handle belongs to this table, and `fetch` passes valid pointers.
-    query::fetch(|room, value, size| unsafe { call(platform.0, id, room, value, size) })
+    // SAFETY: the handle belongs to this table, and `query` passes valid pointers.
+    query::fetch_up_to(limit, |room, value, size| unsafe {
+        call(platform.0, id, room, value, size)
+    })
 }
 
 impl LivePlatform {
-    /// A platform whose devices are yet to be listed.
-    pub(super) fn new(api: &'static Api, handle: Handle, index: usize) -> Self {
-        Self { api, handle, index, devices: Vec::new(), error: None, withheld: HashMap::new() }
+    /// A platform whose number, driver and devices are yet to be found.
+    pub(super) fn new(api: &'static Api, handle: Handle) -> Self {
+        let (devices, withheld) = Default::default();
+        Self { api, handle, devices, withheld, index: 0, driver: None, error: None }
     }
 
     /// Lists the devices. If that fails, the platform stays empty and keeps the error.
-    pub(crate) fn list_devices(&mut self) {
+    pub(super) fn list_devices(&mut self) {
         // SAFETY: the handle belongs to this table.
         match unsafe { list::devices(self.api, self.handle) } {
             Ok(devices) => self.devices = devices,
@@ -70,54 +76,90 @@ impl LivePlatform {
         }
     }
 
-    /// What ocl-icd sorts platforms by, largest first.
+    /// The numbers of GPUs, CPUs and devices: what ocl-icd sorts platforms by, largest first.
     #[cfg(feature = "isolate")]
     pub(crate) fn weight(&self) -> [u32; 3] {
         // SAFETY: the handle belongs to this table.
         unsafe { list::counts(self.api, self.handle) }
     }
 
-    pub(crate) fn ask(&self, id: u32) -> Answer {
-        self.withholds(self.handle, id).unwrap_or_else(|| ask_platform(self.api, self.handle, id))
+    /// Makes sure that a query is never asked of the device at a position, or with `None` of the
+    /// platform. It answers with `silence` instead.
+    #[cfg(feature = "isolate")]
+    pub(crate) fn withhold(&mut self, device: Option<usize>, id: u32, silence: Silence) {
+        let object = device.map_or(Some(&self.handle), |position| self.devices.get(position));
+        if let Some(&object) = object {
+            self.withheld.insert((object, id), silence);
+        }
+    }
+
+    /// An answer of more than `limit` bytes is not fetched.
+    pub(crate) fn ask(&self, id: u32, limit: usize) -> Answer {
+        let withheld = self.withholds(self.handle, id);
+        withheld.unwrap_or_else(|| ask_platform(self.api, self.handle, id, limit))
     }
 
     fn withholds(&self, object: Handle, id: u32) -> Option<Answer> {
         self.withheld.get(&(object, id)).copied().map(Answer::Silent)
     }
 
+    pub(crate) fn raw(&self) -> RawHandle {
+        self.handle.0
+    }
+
+    pub(crate) fn device_count(&self) -> usize {
+        self.devices.len()
+    }
+
     pub(crate) fn device(&self, position: usize) -> Option<LiveDevice> {
         let handle = *self.devices.get(position)?;
         Some(LiveDevice { api: self.api, platform: self.handle, handle })
     }
+
+    /// The `cl_device_id` that a queue runs on.
+    ///
+    /// # Safety
+    ///
+    /// `queue` is a valid queue of the library that listed this platform.
+    pub(crate) unsafe fn device_of_queue(&self, queue: RawHandle) -> Result<RawHandle> {
+        let call = self.api.clGetCommandQueueInfo()?;
+        // SAFETY: the caller vouches for the queue, and the answer is one handle.
+        let device = query::fixed(Handle::NULL, |room, value, size| unsafe {
+            call(queue, QUEUE_DEVICE, room, value, size)
+        });
+        Ok(device.map_err(|code| CallError::Failed("clGetCommandQueueInfo", code))?.0)
+    }
 }
 
 impl LiveDevice {
+    pub(crate) fn raw(self) -> RawHandle {
+        self.handle.0
+    }
+
     /// The answer as the driver gives it, addresses included.
-    fn ask(self, id: u32) -> Answer {
-        let Ok(call) = self.api.clGetDeviceInfo() else {
-            return Answer::Failed(Code::INVALID_OPERATION);
+    fn ask(self, id: u32, limit: usize) -> Answer {
+        let call = match self.api.clGetDeviceInfo() {
+            Ok(call) => call,
+            Err(missing) => return Answer::Failed(missing.code()),
         };
         let ask = |id| {
             // SAFETY: the handle belongs to this table, and `query` passes valid pointers.
             move |room, value, size| unsafe { call(self.handle.0, id, room, value, size) }
         };
-        let size = match id {
+        let size = match (id, query::size(ask(id))) {
             // AMD announces one word, and gives the largest free block too if there is room.
-            GLOBAL_FREE_MEMORY_AMD => {
-                query::size(ask(id)).map(|size| size.max(2 * size_of::<usize>()))
-            }
+            (GLOBAL_FREE_MEMORY_AMD, Ok(size)) => Ok(size.max(2 * size_of::<usize>())),
             // AMD refuses the size call for this list.
-            P2P_DEVICES_AMD => query::size(ask(id)).or_else(|refusal| {
-                let count = query::fixed(0_u32, ask(NUM_P2P_DEVICES_AMD)).map_err(|_| refusal)?;
-                Ok((count as usize).saturating_mul(size_of::<RawHandle>()))
-            }),
-            _ => query::size(ask(id)),
+            (P2P_DEVICES_AMD, Err(refusal)) => query::fixed(0_u32, ask(NUM_P2P_DEVICES_AMD))
+                .map(|count| (count as usize).saturating_mul(size_of::<RawHandle>()))
+                .or(Err(refusal)),
+            (_, size) => size,
         };
-        size.map_or_else(Answer::Failed, |size| query::fetch_sized(size, ask(id)))
+        size.map_or_else(Answer::Failed, |size| query::fetch_sized(size, limit, ask(id)))
     }
 
     fn parent(self) -> Option<Self> {
-        let Answer::Bytes(bytes) = self.ask(PARENT_DEVICE) else { return None };
+        let Answer::Bytes(bytes) = self.ask(PARENT_DEVICE, MAX_ANSWER) else { return None };
         let address = usize::from_ne_bytes(bytes.try_into().ok()?);
         let handle = Handle(std::ptr::with_exposed_provenance_mut(address));
         (address != 0).then_some(Self { handle, ..self })
@@ -125,34 +167,12 @@ impl LiveDevice {
 }
 
 impl Live {
-    /// Lists what a loader has, and says why it lists no platform if that is an error.
-    /// `before_devices` is called before the devices of each platform are listed.
-    pub(crate) fn list(
-        api: &'static Api,
-        before_devices: &mut dyn FnMut(),
-    ) -> (Self, Option<String>) {
-        let (handles, error) = match list::platforms(api) {
-            Ok(handles) => (handles, None),
-            Err(cause) => (Vec::new(), Some(cause.to_string())),
-        };
-        let mut list = |(index, handle)| {
-            let mut platform = LivePlatform::new(api, handle, index);
-            before_devices();
-            platform.list_devices();
-            platform
-        };
-        let mut platforms: Vec<_> = handles.into_iter().enumerate().map(&mut list).collect();
-        if platforms.is_empty() {
-            tracing::debug!("no platform is listed; trying the NULL platform");
-            platforms.extend(Some(list((0, Handle::NULL))).filter(|null| !null.devices.is_empty()));
-        }
-        (Self { platforms }, error)
-    }
-
-    /// A device's answer, with handles and string pointers in portable form.
-    pub(crate) fn ask_device(&self, device: LiveDevice, id: u32) -> Answer {
+    /// A device's answer, with handles and string pointers in portable form. One of more than
+    /// `limit` bytes is not fetched.
+    pub(crate) fn ask_device(&self, device: LiveDevice, id: u32, limit: usize) -> Answer {
         let withheld = self.platforms.iter().find_map(|one| one.withholds(device.handle, id));
-        withheld.unwrap_or_else(|| self.portable(Query::new(Object::Device, id), device.ask(id)))
+        let query = Query::new(Object::Device, id);
+        withheld.unwrap_or_else(|| self.portable(query, device.ask(id, limit)))
     }
 
     /// Replaces what only means something in this process.
@@ -162,11 +182,11 @@ impl Live {
         };
         match property.kind() {
             Kind::Platform => replace_handles(bytes, |handle| {
-                let find = |wanted| self.platforms.iter().find(|p| p.handle == wanted);
-                Some(platform_handle(find(handle).or_else(|| find(Handle::NULL))?.index))
+                let platform = self.platform(handle).or_else(|| self.platform(Handle::NULL))?;
+                Some(platform_handle(platform.index))
             }),
             Kind::Device | Kind::Devices => replace_handles(bytes, |handle| {
-                let (platform, device) = self.position(handle)?;
+                let (platform, device) = self.position(handle.0)?;
                 Some(device_handle(self.platforms[platform].index, device))
             }),
             // SAFETY: the specification makes this answer an array of C strings.
@@ -175,32 +195,33 @@ impl Live {
         }
     }
 
+    fn platform(&self, handle: Handle) -> Option<&LivePlatform> {
+        self.platforms.iter().find(|platform| platform.handle == handle)
+    }
+
     /// The platform and device positions of a listed device.
-    pub(crate) fn position(&self, device: Handle) -> Option<(usize, usize)> {
+    pub(crate) fn position(&self, device: RawHandle) -> Option<(usize, usize)> {
         self.platforms.iter().enumerate().find_map(|(position, platform)| {
-            Some((position, platform.devices.iter().position(|listed| *listed == device)?))
+            Some((position, platform.devices.iter().position(|listed| listed.0 == device)?))
         })
     }
 
-    /// The position of the listed device that `device` was partitioned from, and a reference
-    /// that keeps `device` alive.
+    /// Takes a reference to a sub-device. `None` unless it was partitioned from a listed device.
     ///
     /// # Safety
     ///
     /// `device` is a valid device of the loader that listed these platforms.
-    pub(crate) unsafe fn adopt(&self, device: Handle) -> Result<((usize, usize), SubDevice)> {
-        let unlisted = || Error::Unreachable {
-            reason: "the OpenCL loader does not list this device or its parent".to_owned(),
-        };
-        let api = self.platforms.first().ok_or_else(unlisted)?.api;
-        let device = LiveDevice { api, platform: Handle::NULL, handle: device };
+    pub(crate) unsafe fn adopt(&self, device: RawHandle) -> Result<Option<SubDevice>> {
+        let Some(api) = self.platforms.first().map(|first| first.api) else { return Ok(None) };
+        let device = LiveDevice { api, platform: Handle::NULL, handle: Handle(device) };
         let root = std::iter::successors(device.parent(), |ancestor| ancestor.parent())
             .take(MAX_NESTING)
-            .find_map(|ancestor| self.position(ancestor.handle))
-            .ok_or_else(unlisted)?;
+            .find_map(|ancestor| self.position(ancestor.raw()));
+        let Some(root) = root else { return Ok(None) };
         // SAFETY: the caller vouches for the device, and only OpenCL 1.2 gives one a parent.
-        Error::check("clRetainDevice", unsafe { api.clRetainDevice()?(device.handle.0) })?;
-        Ok((root, SubDevice { api, handle: device.handle }))
+        CallError::check("clRetainDevice", unsafe { api.clRetainDevice()?(device.raw()) })?;
+        let device = LiveDevice { platform: self.platforms[root.0].handle, ..device };
+        Ok(Some(SubDevice { device, root }))
     }
 }
 
@@ -224,15 +245,23 @@ fn replace_handles(bytes: &[u8], find: impl Fn(Handle) -> Option<u64>) -> Answer
 /// One reference to a sub-device. Unlike a listed device, it goes when its last reference does.
 #[derive(Debug)]
 pub(crate) struct SubDevice {
-    api: &'static Api,
-    pub handle: Handle,
+    device: LiveDevice,
+    /// The positions of the listed device that it is a part of.
+    pub root: (usize, usize),
+}
+
+impl SubDevice {
+    /// Its handles, which are valid as long as `self` is kept.
+    pub(crate) fn device(&self) -> LiveDevice {
+        self.device
+    }
 }
 
 impl Drop for SubDevice {
     fn drop(&mut self) {
-        if let Ok(release) = self.api.clReleaseDevice() {
+        if let Ok(release) = self.device.api.clReleaseDevice() {
             // SAFETY: this releases the reference that `adopt` took.
-            unsafe { release(self.handle.0) };
+            unsafe { release(self.device.raw()) };
         }
     }
 }

@@ -1,24 +1,39 @@
-//! The calls into OpenCL that discovery needs: loading, listing and asking.
+//! Every call into OpenCL, behind safe functions.
+//!
+//! The table of entry points is a value, filled from the loader (`loader`) or from one driver
+//! (`icd`), and it never leaves this module. Each handle that is handed out is paired with the
+//! table that it belongs to, in a type whose fields are private, which is what makes the calls
+//! safe. What stays `unsafe` is what only the caller can vouch for: a launch, and a raw handle.
 
 #![allow(unsafe_code)]
 
 mod api;
+#[cfg(feature = "isolate")]
+mod dispatch;
+mod error;
 mod foreign;
 #[cfg(feature = "isolate")]
-pub(crate) mod icd;
+mod icd;
 mod list;
+mod listing;
 mod live;
-pub(crate) mod loader;
+mod loader;
+#[cfg(feature = "clinfo")]
+mod null_platform;
+pub(crate) mod objects;
 #[cfg(feature = "isolate")]
-pub(crate) mod owner;
-pub(crate) mod query;
-#[cfg(feature = "isolate")]
-mod slots;
+mod owner;
+mod query;
 
 use std::ffi::c_void;
 
-pub(crate) use api::Api;
+use api::Api;
+pub(crate) use error::CallError;
+#[cfg(feature = "isolate")]
+pub(crate) use icd::{Icd, Refusal};
+pub(crate) use listing::Listing;
 pub(crate) use live::{Live, LiveDevice, LivePlatform, SubDevice};
+pub(crate) use loader::Loader;
 
 /// An OpenCL object as C sees it: `cl_device_id`, `cl_context` and the like.
 ///
@@ -28,10 +43,10 @@ pub type RawHandle = *mut c_void;
 /// A raw handle that may cross threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub(crate) struct Handle(pub RawHandle);
+struct Handle(RawHandle);
 
 impl Handle {
-    pub(crate) const NULL: Self = Self(std::ptr::null_mut());
+    const NULL: Self = Self(std::ptr::null_mut());
 }
 
 // SAFETY: a handle is only ever passed to OpenCL, whose calls are thread-safe from 1.1 on except

@@ -3,16 +3,24 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use crate::error::Code;
 use crate::record::{Answer, MAX_ANSWER};
+use crate::value::Code;
 
 /// Asks for the size, checks it, and fetches the answer.
 ///
 /// `ask` is a `clGet…Info` call bound to its object and query. It gets the last three arguments:
 /// the room, a buffer with that much room (or null), and where to put the size.
-pub(crate) fn fetch(ask: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Answer {
+pub(super) fn fetch(ask: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Answer {
+    fetch_up_to(MAX_ANSWER, ask)
+}
+
+/// Like [`fetch`], with a lower limit on the size.
+pub(super) fn fetch_up_to(
+    limit: usize,
+    ask: impl Fn(usize, *mut c_void, *mut usize) -> i32,
+) -> Answer {
     match size(&ask) {
-        Ok(size) => fetch_sized(size, ask),
+        Ok(size) => fetch_sized(size, limit, ask),
         Err(code) => Answer::Failed(code),
     }
 }
@@ -29,13 +37,14 @@ pub(super) fn size(ask: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Resul
 /// Fetches into `size` zeroed bytes, and keeps as many as the driver says that it returned.
 pub(super) fn fetch_sized(
     size: usize,
+    limit: usize,
     ask: impl Fn(usize, *mut c_void, *mut usize) -> i32,
 ) -> Answer {
     if size == 0 {
         // Some drivers fail a fetch of nothing.
         return Answer::Bytes(Vec::new());
     }
-    if size > MAX_ANSWER {
+    if size > limit {
         return Answer::TooLarge(size as u64);
     }
     // Words, so that the driver may store any type. The spare ones take the terminator of a
@@ -56,7 +65,7 @@ pub(super) fn fetch_sized(
 }
 
 /// A query whose answer is one handle or one integer of type `T`.
-pub(crate) fn fixed<T: Copy>(
+pub(super) fn fixed<T: Copy>(
     mut value: T,
     ask: impl FnOnce(usize, *mut c_void, *mut usize) -> i32,
 ) -> Result<T, Code> {

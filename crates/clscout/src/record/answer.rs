@@ -1,10 +1,9 @@
-//! One raw answer, and how it becomes a value.
+//! One raw answer of a driver.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use crate::catalog::Key;
-use crate::error::{Code, Error, Query, Result, Silence};
-use crate::value::{FromValue, Layout, Value};
+use crate::value::Code;
 
 /// The largest answer that is fetched or kept, in bytes.
 pub(crate) const MAX_ANSWER: usize = 16 << 20;
@@ -20,35 +19,33 @@ pub(crate) type Answers = BTreeMap<u32, Answer>;
 pub(crate) enum Answer {
     Bytes(Vec<u8>),
     Failed(Code),
-    /// The size that the driver announced, past [`MAX_ANSWER`].
+    /// The size that the driver announced: past [`MAX_ANSWER`], or past what was left of the
+    /// driver's [`Allowance`](super::Allowance).
     TooLarge(u64),
     Silent(Silence),
 }
 
-impl Answer {
-    /// The bytes, or the reason why there are none.
-    pub(crate) fn bytes(&self, query: Query) -> Result<&[u8]> {
-        match *self {
-            Self::Bytes(ref bytes) => Ok(bytes),
-            Self::Failed(code) => Err(Error::Call { call: query.call(), query: Some(query), code }),
-            Self::TooLarge(size) => Err(Error::TooLarge { query, size }),
-            Self::Silent(reason) => Err(Error::Unanswered { query, reason }),
-        }
-    }
-
-    /// Decodes by the catalogue. A query that it does not know keeps its bytes.
-    pub(crate) fn decode(&self, query: Query, layout: Layout) -> Result<Value> {
-        let bytes = self.bytes(query)?;
-        match query.property() {
-            Some(property) => property
-                .decode_with(bytes, layout)
-                .map_err(|cause| Error::Malformed { query, cause: Some(cause) }),
-            None => Ok(Value::Bytes(bytes.to_vec())),
-        }
-    }
+/// Why a recorded platform or device has no answer to a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Silence {
+    /// The file does not say.
+    NotRecorded,
+    /// The driver crashed or exited when it was asked.
+    Crashed,
+    /// The driver did not answer in time.
+    Hung,
+    /// Time ran out before it could be asked, or it had already hung on another device.
+    NotAsked,
 }
 
-/// Gives a decoded value the type of its key.
-pub(crate) fn typed<T: FromValue>(key: Key<T>, value: Value) -> Result<T> {
-    T::from_value(value).ok_or(Error::Malformed { query: key.property().into(), cause: None })
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotRecorded => "it was not recorded",
+            Self::Crashed => "the driver crashed",
+            Self::Hung => "the driver hung",
+            Self::NotAsked => "it was not asked",
+        })
+    }
 }

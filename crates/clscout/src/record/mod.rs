@@ -1,13 +1,32 @@
 //! A machine as plain data: what a worker reports, a snapshot stores and a clinfo report becomes.
 
+#[cfg(any(feature = "isolate", feature = "snapshot-files"))]
+mod allowance;
 mod answer;
+#[cfg(feature = "snapshot-files")]
+mod channel_names;
 mod deep;
+#[cfg(feature = "snapshot-files")]
+mod image;
+mod platform_limit;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub(crate) use answer::{Answer, Answers, MAX_ANSWER, typed};
-pub(crate) use deep::{DeepRecord, FormatRecord};
+#[cfg(any(feature = "isolate", feature = "snapshot-files"))]
+pub(crate) use allowance::Allowance;
+pub use answer::Silence;
+pub(crate) use answer::{Answer, Answers, MAX_ANSWER};
+#[cfg(feature = "snapshot-files")]
+pub(crate) use channel_names::{CHANNEL_ORDER, CHANNEL_TYPE};
+pub(crate) use deep::DeepRecord;
+#[cfg(any(feature = "clinfo", feature = "snapshot-files"))]
+pub(crate) use deep::FormatRecord;
+#[cfg(feature = "snapshot-files")]
+pub(crate) use image::merged;
+#[cfg(feature = "snapshot-files")]
+pub use image::{Access, ImageFormat, ImageType};
+pub(crate) use platform_limit::enforce_platform_limit;
 
 use crate::problem::Problem;
 use crate::value::Layout;
@@ -58,6 +77,7 @@ pub(crate) enum Origin {
     /// This machine, asked in this process or in a worker.
     Host,
     /// A file, under the name that the user gave.
+    #[cfg_attr(not(feature = "snapshot-files"), expect(dead_code, reason = "no file is read"))]
     File(String),
 }
 
@@ -69,6 +89,20 @@ pub(crate) struct PlatformRecord {
     pub answers: Answers,
     pub foreign: Foreign,
     pub devices: Vec<DeviceRecord>,
+}
+
+impl PlatformRecord {
+    /// A platform with this many devices, of which nothing is known yet.
+    pub(crate) fn blank(devices: usize, driver: Option<Driver>) -> Self {
+        let devices = (0..devices).map(|index| DeviceRecord { index, ..DeviceRecord::default() });
+        Self { driver, devices: devices.collect(), ..Self::default() }
+    }
+
+    /// Each answer of the platform and of its devices, with the id of its query.
+    #[cfg(feature = "isolate")]
+    pub(crate) fn all_answers(&self) -> impl Iterator<Item = (&u32, &Answer)> {
+        self.answers.iter().chain(self.devices.iter().flat_map(|device| &device.answers))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -111,7 +145,10 @@ impl Driver {
 impl Problem {
     /// Names the driver at fault, where it is known.
     pub(crate) fn blaming(self, driver: Option<&Driver>) -> Self {
-        Self { driver: driver.map(|driver| driver.name().to_owned()), ..self }
+        match driver {
+            Some(driver) => self.with_driver(driver.name()),
+            None => self,
+        }
     }
 }
 

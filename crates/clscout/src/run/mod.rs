@@ -7,9 +7,10 @@
 //! # #[cfg(target_os = "linux")] {
 //! use std::process::Command;
 //!
-//! use clscout::run::Environment;
+//! use clscout::run::{self, Environment};
 //!
-//! if let Ok(device) = clscout::discover().select("gpu else cpu") {
+//! let selection = run::select(&clscout::discover(), Some(&"gpu else cpu".parse()?));
+//! if let Ok(device) = selection.into_best() {
 //!     let environment = Environment::showing(&[device])?;
 //!     // To this program, that device is 0:0 and there is no other.
 //!     environment.apply(&mut Command::new("env")).status()?;
@@ -18,29 +19,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod choice;
 mod error;
-mod mend;
+mod fill_in;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
 mod os;
 mod plan;
 mod replay;
+mod select;
 mod setup;
+mod view;
 
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 use std::process::Command;
 
-use choice::Choice;
 pub use error::Error;
 use os::Folder;
 use plan::Plan;
+pub use select::select;
 use setup::{Layers, Setup, Variables};
+use view::View;
 
 use crate::install::{LoaderFile, variable};
-use crate::{Device, Discovery};
+use crate::machine::{Device, Discovery};
+use crate::problem::Subject;
 
 /// What makes a program see certain devices. Keep it until the program has ended: dropping it
 /// deletes its files.
@@ -55,7 +59,7 @@ impl Environment {
     ///
     /// Devices stay on their platforms, and each platform takes the place of its first device. The
     /// drivers of the other platforms are not even loaded. Devices that were read from a file are
-    /// [replayed](Self::replaying).
+    /// [replayed](Self::replaying). If discovery saw a layer fail, the program gets no layer of the user's.
     ///
     /// # Errors
     ///
@@ -64,18 +68,26 @@ impl Environment {
     #[doc(alias = "CUDA_VISIBLE_DEVICES")]
     pub fn showing(devices: &[Device]) -> Result<Self, Error> {
         os::check_support()?;
-        let choice = Choice::new(devices)?;
+        let view = View::new(devices)?;
         // Within a replay, a smaller replay needs no layer, and so works under any loader.
-        if choice.machine.source().is_some() || choice.drivers().is_some_and(setup::are_replays) {
-            return Self::replay(&choice);
+        if view.machine.source().is_some() || view.drivers().is_some_and(setup::are_replays) {
+            return Self::replay(&view);
         }
-        let loader = LoaderFile::find(choice.machine.loader().map(Path::new));
+        let loader = LoaderFile::find(view.machine.loader().map(Path::new));
         let loader = loader.ok_or(Error::NoLoader)?;
-        let layers = Layers::in_force()?;
-        let plan = Plan::new(&choice, &loader, layers.is_filtered())?;
+        let mut layers = Layers::in_force()?;
+        let has_faulty_layer =
+            view.machine.problems().iter().any(|it| *it.subject() == Subject::Layers);
+        if has_faulty_layer {
+            layers.forget_foreign();
+        }
+        let plan = Plan::new(&view, &loader, layers.is_filtered())?;
         let (drivers, layer) = (&plan.libraries, plan.filter.is_some());
         tracing::debug!(loader = ?loader.path, ?drivers, layer, "hiding the other devices");
         Self::new(|setup| {
+            if has_faulty_layer {
+                setup.switch_layers_off();
+            }
             if let Some(libraries) = &plan.libraries {
                 setup.register(libraries)?;
             }
@@ -99,7 +111,7 @@ impl Environment {
     /// for the files.
     pub fn replaying(machine: &Discovery) -> Result<Self, Error> {
         os::check_support()?;
-        Self::replay(&Choice::everything(machine))
+        Self::replay(&View::everything(machine))
     }
 
     /// The variables to set, and with `None` those to remove.
@@ -123,12 +135,12 @@ impl Environment {
         os::exec(self.apply(&mut command), &self.folder)
     }
 
-    fn replay(choice: &Choice) -> Result<Self, Error> {
+    fn replay(view: &View) -> Result<Self, Error> {
         // A machine with no loader is no obstacle: the program may bring its own.
         if let Some(loader) = LoaderFile::find(None).filter(|file| !file.reads(variable::VENDORS)) {
             return Err(Error::FixedDrivers { loader: loader.path });
         }
-        let (platforms, layers) = (replay::platforms(choice), Layers::in_force()?);
+        let (platforms, layers) = (replay::platforms(view), Layers::in_force()?);
         tracing::debug!(platforms = platforms.len(), "replaying a machine");
         Self::new(|setup| setup.replay(&platforms, &layers))
     }

@@ -6,11 +6,11 @@ use std::path::{self, Path};
 use clscout_shim::filter::{self, Shown};
 
 use super::Error;
-use super::choice::{Choice, Chosen};
-use crate::install::{Flavour, Linker, LoaderFile, variable};
-use crate::opencl::icd;
-use crate::record::Answer;
-use crate::{Device, Driver, Platform, property};
+use super::view::{View, VisiblePlatform};
+use crate::catalog::property;
+use crate::install::{Linker, LoaderFile, LoaderKind, library_name, variable};
+use crate::machine::{Device, Platform};
+use crate::record::{Answer, Driver};
 
 const DEVICE_TYPE_DEFAULT: u64 = 1;
 
@@ -26,16 +26,17 @@ pub(super) struct Plan {
 
 impl Plan {
     /// `filtered` says that the layer of an enclosing run is in force, and sets its own order.
-    pub(super) fn new(choice: &Choice, loader: &LoaderFile, filtered: bool) -> Result<Self, Error> {
-        let drivers = choice.drivers().filter(|_| loader.reads(variable::VENDORS));
-        let loaded = Loaded::new(choice, drivers.as_deref(), loader);
+    pub(super) fn new(view: &View, loader: &LoaderFile, filtered: bool) -> Result<Self, Error> {
+        let drivers = view.drivers().filter(|_| loader.reads(variable::VENDORS));
+        let loaded = Loaded::new(view, drivers.as_deref(), loader);
         let libraries = drivers.map(|all| all.iter().map(|one| library(one, loader)).collect());
         let mut plan = Self { libraries, filter: None, cuda_devices: None };
-        if loader.has_layers() {
-            let as_listed = |chosen: &Chosen| chosen.is_whole() && defaults_to_first(chosen);
-            let fits = loaded.extra(choice).is_some_and(<[Platform]>::is_empty);
-            if filtered || !fits || !choice.platforms.iter().all(as_listed) {
-                let shown = choice.platforms.iter().map(|chosen| loaded.describe(chosen, loader));
+        if loader.reads(variable::LAYERS) {
+            let as_listed =
+                |chosen: &VisiblePlatform| chosen.is_whole() && defaults_to_first(chosen);
+            let fits = loaded.extra(view).is_some_and(<[Platform]>::is_empty);
+            if filtered || !fits || !view.platforms.iter().all(as_listed) {
+                let shown = view.platforms.iter().map(|chosen| loaded.describe(chosen, loader));
                 plan.filter = Some(shown.collect());
             }
             return Ok(plan);
@@ -43,12 +44,12 @@ impl Plan {
 
         let refuse = |task| Error::NoLayers { loader: loader.path.clone(), task };
         let is_empty = |platform: &Platform| platform.devices().len() == 0;
-        if !loaded.extra(choice).is_some_and(|extra| extra.iter().all(is_empty)) {
+        if !loaded.extra(view).is_some_and(|extra| extra.iter().all(is_empty)) {
             return Err(refuse("hide or reorder the platforms of a driver".to_owned()));
         }
         // NVIDIA's variable applies to every platform of that driver alike.
         let one_cuda = loaded.platforms.iter().filter(|platform| is_cuda(platform)).count() == 1;
-        for chosen in choice.platforms.iter().filter(|chosen| !chosen.is_whole()) {
+        for chosen in view.platforms.iter().filter(|chosen| !chosen.is_whole()) {
             let uuids = cuda_devices(chosen).filter(|_| one_cuda && is_cuda(&chosen.platform));
             let task = || format!("hide or reorder the devices of platform {}", chosen.platform);
             plan.cuda_devices = Some(uuids.ok_or_else(|| refuse(task()))?);
@@ -67,25 +68,29 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn new(choice: &Choice, drivers: Option<&[&Driver]>, loader: &LoaderFile) -> Self {
-        let all = || choice.machine.platforms();
+    fn new(view: &View, drivers: Option<&[&Driver]>, loader: &LoaderFile) -> Self {
+        let all = || view.machine.platforms();
         let Some(drivers) = drivers else {
             return Self { platforms: all().collect(), by_driver: false, order_is_known: true };
         };
         let of = |&driver| all().filter(move |platform| platform.driver() == Some(driver));
         let platforms: Vec<_> = drivers.iter().flat_map(of).collect();
-        let order_is_known = loader.flavour != Flavour::OclIcd || platforms.len() == drivers.len();
+        let order_is_known = loader.kind != LoaderKind::OclIcd || platforms.len() == drivers.len();
         Self { platforms, by_driver: true, order_is_known }
     }
 
     /// The platforms after the chosen ones, or `None` unless those come first and in their order.
-    fn extra(&self, choice: &Choice) -> Option<&[Platform]> {
-        let (first, extra) = self.platforms.split_at_checked(choice.platforms.len())?;
-        let chosen = choice.platforms.iter().map(|chosen| chosen.platform.index());
+    fn extra(&self, view: &View) -> Option<&[Platform]> {
+        let (first, extra) = self.platforms.split_at_checked(view.platforms.len())?;
+        let chosen = view.platforms.iter().map(|chosen| chosen.platform.index());
         (self.order_is_known && first.iter().map(Platform::index).eq(chosen)).then_some(extra)
     }
 
-    fn describe(&self, Chosen { platform, devices }: &Chosen, loader: &LoaderFile) -> Shown {
+    fn describe(
+        &self,
+        VisiblePlatform { platform, devices }: &VisiblePlatform,
+        loader: &LoaderFile,
+    ) -> Shown {
         let driver = platform.driver().filter(|_| self.by_driver);
         let (own_name, own_types) = (name(platform), types(platform));
         let twin = (self.platforms.iter())
@@ -106,7 +111,7 @@ impl Loaded {
 
 /// The name by which a program loads a driver, wherever its working folder is by then.
 fn library(driver: &Driver, loader: &LoaderFile) -> OsString {
-    let name = icd::library_name(driver, Some(&loader.path));
+    let name = library_name(driver, Some(&loader.path));
     if Linker::is_path(&name) && Path::new(&name).is_relative() {
         return path::absolute(&name).map_or(name, Into::into);
     }
@@ -129,7 +134,7 @@ fn types(platform: &Platform) -> Vec<u64> {
 }
 
 /// A driver's default device is its first, unless a later one says so in its type.
-fn defaults_to_first(chosen: &Chosen) -> bool {
+fn defaults_to_first(chosen: &VisiblePlatform) -> bool {
     types(&chosen.platform).iter().skip(1).all(|bits| bits & DEVICE_TYPE_DEFAULT == 0)
 }
 
@@ -139,7 +144,7 @@ fn is_cuda(platform: &Platform) -> bool {
 }
 
 /// The devices as `CUDA_VISIBLE_DEVICES` names them, if each has a UUID of its own.
-fn cuda_devices(chosen: &Chosen) -> Option<String> {
+fn cuda_devices(chosen: &VisiblePlatform) -> Option<String> {
     let all: Vec<_> = chosen.platform.devices().filter_map(|device| device.uuid()).collect();
     let name = |device: &Device| {
         let uuid = device.uuid()?;

@@ -4,45 +4,44 @@ use std::collections::HashMap;
 
 use clscout_shim::answers::{self, Answers};
 
-use super::choice::{Choice, Chosen};
-use super::mend;
-use crate::Device;
+use super::fill_in;
+use super::view::{View, VisiblePlatform};
 use crate::catalog::{Kind, Object, Property};
-use crate::error::{Code, Silence};
-use crate::record::{self, Answer};
-use crate::value::{Layout, Width, device_handle};
+use crate::machine::Device;
+use crate::record::{self, Answer, Silence};
+use crate::value::{Code, Layout, Width, device_handle};
 
 /// The chosen platforms and devices, numbered from 0 and in this host's layout.
-pub(super) fn platforms(choice: &Choice) -> Vec<answers::Platform> {
-    let record = choice.machine.record();
+pub(super) fn platforms(view: &View) -> Vec<answers::Platform> {
+    let record = view.machine.record();
     let mut handles = HashMap::new();
-    for (platform, chosen) in choice.platforms.iter().enumerate() {
+    for (platform, chosen) in view.platforms.iter().enumerate() {
         for (position, device) in chosen.devices.iter().enumerate() {
             let old = device_handle(device.index().platform(), device.index().device());
             handles.insert(old, answers::device_handle(platform, position));
         }
     }
     let translator = Translator { layout: record.layout, handles };
-    let platform = |Chosen { platform, devices }: &Chosen| {
+    let platform = |VisiblePlatform { platform, devices }: &VisiblePlatform| {
         let recorded = record.platforms.iter().find(|found| found.index == platform.index())?;
         let device = |device: &Device| {
             let recorded = &recorded.devices.get(device.positions().1)?.answers;
             let mut answers = translator.answers(Object::Device, recorded);
-            mend::add_fixed_answers(device, &mut answers);
-            mend::count_visible_peers(&mut answers);
+            fill_in::add_fixed_answers(device, &mut answers);
+            fill_in::count_visible_peers(&mut answers);
             if record.history.from_report {
-                mend::end_versions(&mut answers);
+                fill_in::end_versions(&mut answers);
             }
             Some(answers)
         };
         let mut answers = translator.answers(Object::Platform, &recorded.answers);
-        mend::make_loadable(&mut answers);
+        fill_in::make_loadable(&mut answers);
         if record.history.from_report {
-            mend::end_versions(&mut answers);
+            fill_in::end_versions(&mut answers);
         }
         Some(answers::Platform { answers, devices: devices.iter().filter_map(device).collect() })
     };
-    choice.platforms.iter().filter_map(platform).collect()
+    view.platforms.iter().filter_map(platform).collect()
 }
 
 struct Translator {
@@ -91,7 +90,7 @@ impl Translator {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Discovery;
+    use crate::machine::Discovery;
     use crate::record::{DeviceRecord, Origin, PlatformRecord, Record};
 
     /// What is served for `id`, where a machine of that layout answered `bytes`.
@@ -101,7 +100,7 @@ mod tests {
         let mut record = Record::new(Origin::File("test".to_owned()));
         record.layout = layout;
         record.platforms.push(PlatformRecord { devices, ..PlatformRecord::default() });
-        let replayed = platforms(&Choice::everything(&Discovery::from_record(record)));
+        let replayed = platforms(&View::everything(&Discovery::from_record(record)));
         replayed[0].devices[0][&id].clone().unwrap()
     }
 

@@ -8,9 +8,10 @@ use std::{env, fs, io};
 use clscout_shim::answers::{self, Platform};
 use clscout_shim::filter::{self, Shown};
 
-use super::{Error, Folder, mend};
+use super::{Error, Folder, fill_in};
 use crate::install::{split_list, variable};
-use crate::{Driver, Selector};
+use crate::machine::Selector;
+use crate::record::Driver;
 
 const REPLAY_LIBRARY: &str = "libclscout-replay.so";
 const FILTER_LIBRARY: &str = "libclscout-filter.so";
@@ -79,7 +80,7 @@ impl<'a> Setup<'a> {
         let driver = self.unpack(REPLAY_LIBRARY, answers::path, &answers::write(platforms))?;
         self.register(&[driver])?;
         // Platforms recorded on macOS do not list the extension, and ocl-icd would drop them.
-        if !platforms.iter().all(mend::lists_icd_extension) {
+        if !platforms.iter().all(fill_in::lists_icd_extension) {
             self.set("OCL_ICD_ASSUME_ICD_EXTENSION", "1");
         }
         // An enclosing run's layer knows none of the recorded platforms, and would hide them all.
@@ -87,6 +88,12 @@ impl<'a> Setup<'a> {
             self.set_layers(&layers.foreign);
         }
         Ok(())
+    }
+
+    /// Keeps from the loader the layers of its variable, and those of its folder.
+    pub(super) fn switch_layers_off(&mut self) {
+        self.set_layers(&[]);
+        self.set(variable::LAYER_PATH, self.folder.path());
     }
 
     fn set_layers(&mut self, layers: &[OsString]) {
@@ -125,6 +132,10 @@ impl Layers {
             }
         }
         Ok(layers)
+    }
+
+    pub(super) fn forget_foreign(&mut self) {
+        self.foreign.clear();
     }
 
     pub(super) fn is_filtered(&self) -> bool {

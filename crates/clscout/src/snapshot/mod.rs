@@ -15,23 +15,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod format;
 mod input;
-mod redact;
 mod save;
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::{fmt, io};
 
-pub use crate::deep::{Access, Deep, ImageFormat, ImageType};
-pub use format::schema;
+pub use crate::formats::snapshot::schema;
+pub use crate::machine::Deep;
+pub use crate::record::{Access, ImageFormat, ImageType};
 pub use input::{Fleet, MAX_FILE_BYTES, ReadError, read, read_from};
-pub(crate) use redact::redact;
 
-use crate::machine::{Device, DeviceIndex, Discovery};
+use crate::formats::{self, redact};
+use crate::machine::{Device, Discovery};
 use crate::problem::Problem;
 use crate::record::Record;
+use crate::value::DeviceIndex;
 
 /// A machine's answers, ready to be saved. `Display` gives the JSON.
 ///
@@ -109,7 +109,7 @@ impl fmt::Display for Snapshot {
         if self.redact {
             machine = redact(&machine);
         }
-        let json = format::write(&machine, |index| self.keeps(index));
+        let json = formats::snapshot::write(&machine, |index| self.keeps(index));
         writeln!(f, "{}", json.map_err(|_| fmt::Error)?)
     }
 }

@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::sys::files;
+
 /// Linux's own limit on a chain of symbolic links.
 const MAX_LINKS: usize = 40;
 
@@ -53,14 +55,13 @@ fn replace(target: &Path, old: Option<&Metadata>, contents: &[u8]) -> io::Result
     let folder = folder_of(target);
     // Its error names no temporary file.
     fs::metadata(folder)?;
-    #[cfg(unix)]
-    unix::check_size_limit(contents.len())?;
+    // The process would be killed, and leave the temporary file behind.
+    files::check_size_limit(contents.len())?;
     // The dot hides it from a fleet that is read meanwhile. It is created as any new file is.
     let mut new = (tempfile::Builder::new().prefix(".clscout-"))
         .make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = old {
-        #[cfg(unix)]
-        unix::keep_owner(new.as_file(), old);
+        files::keep_owner(new.as_file(), old);
         new.as_file().set_permissions(old.permissions())?;
     }
     new.as_file_mut().write_all(contents)?;
@@ -68,29 +69,4 @@ fn replace(target: &Path, old: Option<&Metadata>, contents: &[u8]) -> io::Result
     new.as_file().sync_all()?;
     new.persist(target)?;
     Ok(())
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::fs::{File, Metadata};
-    use std::io;
-    use std::os::unix::fs::{MetadataExt, fchown};
-
-    /// As far as it is allowed: only root may give a file away.
-    pub(super) fn keep_owner(new: &File, old: &Metadata) {
-        let group = Some(old.gid());
-        let _ = fchown(new, Some(old.uid()), group).or_else(|_| fchown(new, None, group));
-    }
-
-    /// A write past `ulimit -f` kills the process, which would leave the temporary file behind.
-    #[allow(unsafe_code)]
-    pub(super) fn check_size_limit(size: usize) -> io::Result<()> {
-        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-        // SAFETY: `limit` is valid to write, and stays infinite if the call fails.
-        unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
-        if size as libc::rlim_t > limit.rlim_cur {
-            return Err(io::Error::from_raw_os_error(libc::EFBIG));
-        }
-        Ok(())
-    }
 }

@@ -37,6 +37,7 @@ pub(crate) fn device_index(handle: u64) -> String {
 }
 
 /// The inverse of [`platform_index`] and [`device_index`].
+#[cfg(any(test, feature = "run", feature = "snapshot-files"))]
 pub(crate) fn parse_handle(text: &str) -> Option<u64> {
     match text.split_once(':') {
         Some((p, d)) => Some(device_handle(p.parse().ok()?, d.parse().ok()?)),

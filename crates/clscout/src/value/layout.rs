@@ -36,6 +36,7 @@ impl Layout {
     }
 
     /// Appends `number`, unless the type cannot hold it.
+    #[cfg(any(test, feature = "run", feature = "snapshot-files"))]
     pub fn write(self, number: i128, width: Width, out: &mut Vec<u8>) -> Option<()> {
         let size = self.size_of(width);
         let fits = match width {

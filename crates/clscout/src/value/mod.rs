@@ -1,26 +1,34 @@
-//! What a query answers, once decoded. Nothing here knows of queries or devices.
+//! Plain values: what a query answers once decoded, status codes, indices and addresses.
 
+mod code;
 mod constants;
 mod convert;
 mod error;
 mod handle;
+mod index;
 mod layout;
 mod parse_error;
+mod pci;
 #[cfg(feature = "serde")]
 mod serialize;
 mod version;
 
 use std::fmt;
 
+pub use code::Code;
 pub(crate) use constants::Constants;
 pub use constants::{Enum, Flags};
 pub use convert::FromValue;
 pub use error::DecodeError;
+#[cfg(any(test, feature = "run", feature = "snapshot-files"))]
+pub(crate) use handle::parse_handle;
 pub(crate) use handle::{
-    UNLISTED_HANDLE, device_handle, device_index, parse_handle, platform_handle, platform_index,
+    UNLISTED_HANDLE, device_handle, device_index, platform_handle, platform_index,
 };
+pub use index::DeviceIndex;
 pub(crate) use layout::{Layout, Width};
 pub use parse_error::ParseError;
+pub use pci::PciAddress;
 pub use version::{NameVersion, Version};
 
 /// The answer to any query, for code that learns at run time what to ask.

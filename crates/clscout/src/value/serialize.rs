@@ -55,3 +55,10 @@ impl Serialize for NameVersion {
         fields.end()
     }
 }
+
+/// A string such as `"0:1"`.
+impl Serialize for super::DeviceIndex {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -7,6 +7,7 @@ mod compute;
 mod discovery;
 mod doctor;
 mod isolate;
+mod layers;
 mod run;
 mod select;
 mod snapshot;

@@ -5,15 +5,15 @@ mod progress;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clscout::Severity;
-use clscout::bench::{Figure, Report};
+use clscout::bench::Figure;
 pub use progress::measure;
 use serde_json::json;
 
-use crate::choice::Choice;
+use crate::filter::Filter;
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, Format, Output};
-use crate::survey::Survey;
+use crate::survey;
 
 /// Measure compute, bandwidth and latency
 ///
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(value_parser = figure_parser())]
     only: Vec<Figure>,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
     host: Host,
     #[command(flatten)]
@@ -42,23 +42,23 @@ pub fn figure_parser() -> impl TypedValueParser<Value = Figure> {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
-        let (mut survey, machine, devices) = Survey::of_host(&self.host, &self.choice)?;
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        let (mut survey, machine, devices) = survey::this_machine(&mut self.host, &self.filter)?;
         let figures = if self.only.is_empty() { Figure::ALL } else { &self.only };
         let reports = measure(&self.host, &devices, figures);
-        survey.problems.extend(reports.iter().flat_map(Report::problems).cloned());
+        reports.iter().for_each(|report| survey.add_problems(report.problems()));
 
         let measured = reports.iter().any(|report| report.figures().len() > 0);
         if self.format.json {
             let platforms: Vec<_> = machine.platforms().collect();
             out.json(
-                &json!({"platforms": platforms, "devices": reports, "problems": survey.problems}),
+                &json!({"platforms": platforms, "devices": reports, "problems": survey.problems()}),
             )?;
         } else if measured {
             chart::print(out, &reports, figures)?;
         }
         let failed = reports.iter().any(|report| !report.problems().is_empty());
-        match survey.finish(out)? {
+        match survey::finish(&survey, out)? {
             Status::Done if !measured => {
                 let why = if failed { "could be measured" } else { "supports what --only names" };
                 output::report(Severity::Error, format_args!("no device {why}"));

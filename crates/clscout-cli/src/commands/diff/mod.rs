@@ -1,20 +1,20 @@
 //! `clscout diff`
 
-mod json;
 mod text;
 
 use std::path::PathBuf;
 
 use clscout::diff::Diff;
+use clscout::report::Survey;
 use clscout::text::escape;
 use clscout::{Device, Discovery, Selector, Severity};
+use serde_json::json;
 
-use crate::choice::Choice;
+use crate::filter::Filter;
 use crate::host::Host;
+use crate::input;
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{self, Format, Output};
-use crate::source;
-use crate::survey::Survey;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH", conflicts_with_all = ["after", "deep"])]
     from: Option<PathBuf>,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     /// Compare this device of B with the one that -d picks in A, side by side
     #[arg(long, value_name = "SELECTOR")]
     against: Option<String>,
@@ -53,28 +53,40 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
-        let ours = self.choice.selector()?;
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        if self.deep {
+            self.host.share_one_deadline();
+        }
+        let ours = self.filter.selector()?;
         let theirs: Selector = self.against.as_deref().map_or(Ok(ours.clone()), str::parse)?;
         let after = self.after.as_ref().or(self.from.as_ref());
-        source::stdin_at_most_once(after.into_iter().chain([&self.before]))?;
-        let before = source::read(&self.before)?;
+        input::stdin_at_most_once(after.into_iter().chain([&self.before]))?;
+        let before = input::read(&self.before)?;
         let mut after = match after {
-            Some(path) => source::read(path)?,
+            Some(path) => input::read(path)?,
             None => self.host.discover(),
         };
         if self.deep {
             after = self.host.options().deepen(&after, theirs.filter(&after));
         }
         let machines = [&before, &after];
-        let mut survey = Survey::new(Selector::any(), true);
-        machines.iter().for_each(|machine| survey.add(&self.host, machine, true));
-        let problems = survey.problems;
+        let mut survey = Survey::of_fleet(Selector::any());
+        machines
+            .iter()
+            .for_each(|machine| survey.add(machine, &self.host.problems_of(machine), true));
+        let problems = survey.problems();
         problems.iter().for_each(|problem| output::report_problem(problem, Severity::Warning));
 
         let diff = self.compare([(&before, &ours), (&after, &theirs)])?;
         if self.format.json {
-            out.json(&json::document(&diff, machines, &problems))?;
+            out.json(&json!({
+                "before": before.source(),
+                "after": after.source(),
+                "different": !diff.is_empty(),
+                "platforms": diff.platforms(),
+                "devices": diff.devices(),
+                "problems": problems,
+            }))?;
         } else {
             text::print(out, &diff, machines)?;
         }
@@ -90,7 +102,7 @@ impl Args {
             ));
         }
         let diff = Diff::new(before, after);
-        if self.choice.device.is_none() {
+        if self.filter.device.is_none() {
             return Ok(diff);
         }
         let [ours, theirs] = sides.map(|(machine, selector)| selector.filter(machine));

@@ -7,12 +7,12 @@ use clscout::text::escape;
 use clscout::{Device, Discovery, Severity};
 
 use super::snapshot::{Taken, take};
-use crate::choice::{Choice, on_platform};
+use crate::filter::{Filter, on_platform};
 use crate::host::Host;
+use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::output::{self, Format, Output};
-use crate::source::Source;
-use crate::survey::Survey;
+use crate::survey;
 use page::Page;
 
 /// Show every property of each device, grouped, in readable units
@@ -22,37 +22,39 @@ pub struct Args {
     #[arg(long)]
     deep: bool,
     #[command(flatten)]
-    choice: Choice,
+    filter: Filter,
     #[command(flatten)]
-    source: Source,
+    input: Input,
     #[command(flatten)]
     format: Format,
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
         if self.format.json {
-            let Taken { snapshot, survey, .. } = take(&self.source, &self.choice, self.deep)?;
+            let Taken { snapshot, survey, .. } = take(&mut self.input, &self.filter, self.deep)?;
             write!(out, "{snapshot}")?;
-            return survey.finish(out);
+            return survey::finish(&survey, out);
         }
-        let selector = self.choice.selector()?;
-        let mut survey = Survey::new(selector.clone(), self.source.is_fleet());
+        let selector = self.filter.selector()?;
+        let mut survey = survey::start(&self.input, selector.clone());
+        if self.deep {
+            self.input.host.share_one_deadline();
+        }
         let mut page = Page::new(out);
-        for mut machine in self.source.machines()? {
+        for mut machine in self.input.machines()? {
             if self.deep {
-                machine = deepen(&self.source.host, &machine, &selector.filter(&machine));
+                machine = deepen(&self.input.host, &machine, &selector.filter(&machine));
             }
-            let chosen = selector.filter(&machine);
-            survey.add(&self.source.host, &machine, !chosen.is_empty());
+            let chosen = survey::add(&mut survey, &self.input.host, &machine);
             self.machine(&mut page, &machine, &chosen)?;
         }
-        survey.finish(out)
+        survey::finish(&survey, out)
     }
 
     fn machine(&self, page: &mut Page, machine: &Discovery, chosen: &[Device]) -> Outcome<()> {
-        let whole = self.choice.device.is_none();
-        if let Some(source) = machine.source().filter(|_| self.source.is_fleet())
+        let whole = self.filter.device.is_none();
+        if let Some(source) = machine.source().filter(|_| self.input.is_fleet())
             && (!chosen.is_empty() || (whole && machine.platforms().len() > 0))
         {
             page.title(&format!("Source {}", escape(source)))?;

@@ -23,9 +23,11 @@ fn only_the_matching_devices_are_seen_best_first() {
 }
 
 #[test]
-fn with_no_selector_every_device_is_seen_best_first() {
-    let expected = "one: huge; many: large, medium, small, core; host: processor";
-    assert_eq!(seen(&mut run(&rig(), &[])), expected);
+fn with_no_selector_the_loaders_order_is_kept_and_with_one_the_best_is_first() {
+    let machine = rig();
+    assert_eq!(seen(&mut run(&machine, &[])), brief(&stdout(machine.command("clinfo").arg("-l"))));
+    let ranked = "one: huge; many: large, medium, small, core; host: processor";
+    assert_eq!(seen(&mut run(&machine, &["-d", "any"])), ranked);
 }
 
 #[test]

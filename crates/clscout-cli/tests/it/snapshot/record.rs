@@ -141,11 +141,11 @@ fn the_samples_are_deep_redacted_and_readable() {
 }
 
 #[test]
-fn a_driver_that_hangs_on_opening_is_given_up_after_two_devices() {
+fn a_driver_that_hangs_on_opening_is_given_up_after_the_first_eight_devices() {
     let machine =
-        Machine::with_devices(vec![Device::gpu("GPU").fault(Stage::Context, Fault::Hang); 5]);
+        Machine::with_devices(vec![Device::gpu("GPU").fault(Stage::Context, Fault::Hang); 11]);
     let snapshot = clscout(&machine, &["snapshot", "--deep", "--timeout", "2"]).exits(0).json();
     let problems = snapshot["problems"].as_array().unwrap();
     let spared = problems.iter().filter(|it| it["message"].as_str().unwrap().contains("not tried"));
-    assert_eq!((problems.len(), spared.count()), (5, 3));
+    assert_eq!((problems.len(), spared.count()), (11, 3));
 }

@@ -5,12 +5,12 @@ use sha2::{Digest, Sha256};
 use super::Key;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Entry<'a> {
+pub(super) struct CachedBinary<'a> {
     pub log: &'a str,
     pub binary: &'a [u8],
 }
 
-impl<'a> Entry<'a> {
+impl<'a> CachedBinary<'a> {
     pub(super) fn encode(&self, key: &Key) -> Vec<u8> {
         let length = (self.log.len() as u64).to_le_bytes();
         let body = [&length, self.log.as_bytes(), self.binary].concat();
@@ -36,16 +36,16 @@ mod tests {
 
     #[test]
     fn only_the_saved_bytes_under_the_same_key_are_an_entry() {
-        let (key, entry) = (Key([1; 32]), Entry { log: "warning", binary: b"\x7fELF" });
+        let (key, entry) = (Key([1; 32]), CachedBinary { log: "warning", binary: b"\x7fELF" });
         let bytes = entry.encode(&key);
-        assert_eq!(Entry::decode(&key, &bytes), Some(entry));
-        assert_eq!(Entry::decode(&Key([2; 32]), &bytes), None);
-        assert_eq!(Entry::decode(&key, &[bytes.as_slice(), b"\0"].concat()), None);
+        assert_eq!(CachedBinary::decode(&key, &bytes), Some(entry));
+        assert_eq!(CachedBinary::decode(&Key([2; 32]), &bytes), None);
+        assert_eq!(CachedBinary::decode(&key, &[bytes.as_slice(), b"\0"].concat()), None);
         for at in 0..bytes.len() {
             let mut flipped = bytes.clone();
             flipped[at] ^= 1;
-            assert_eq!(Entry::decode(&key, &flipped), None);
-            assert_eq!(Entry::decode(&key, &bytes[..at]), None);
+            assert_eq!(CachedBinary::decode(&key, &flipped), None);
+            assert_eq!(CachedBinary::decode(&key, &bytes[..at]), None);
         }
     }
 }

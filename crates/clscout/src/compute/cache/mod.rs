@@ -1,17 +1,19 @@
 //! Keeps programs' binaries in a folder. Whatever goes wrong here only costs a build.
 
-mod binary;
 mod entry;
 mod key;
 
+use std::error::Error;
 use std::ffi::CStr;
 use std::fs;
-use std::io::{self, Write as _};
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
 use super::source::Unit;
 use super::{Compute, Program};
-use entry::Entry;
+use crate::opencl::objects;
+use crate::value::Code;
+use entry::CachedBinary;
 use key::Key;
 
 /// The place in a cache of one program on one device.
@@ -36,37 +38,46 @@ impl<'a> Slot<'a> {
 
     /// The program, if its entry is whole and the driver accepts it.
     pub(super) fn load(&self, options: &CStr) -> Option<Program> {
-        let path = self.path();
-        let load = || {
-            // Opening a pipe would wait for a writer.
-            if !fs::metadata(&path)?.is_file() {
-                return Err(io::Error::other("it is not a file"));
-            }
-            let bytes = fs::read(&path)?;
-            let entry =
-                Entry::decode(&self.key, &bytes).ok_or(io::Error::other("it is damaged"))?;
-            let mut program =
-                binary::load(self.compute, entry.binary, options).map_err(io::Error::other)?;
-            (program.log, program.cached) = (entry.log.to_owned(), true);
-            Ok(program)
-        };
-        load().inspect_err(|why| tracing::debug!(?path, %why, "no cached binary")).ok()
+        let loaded = self.read(options);
+        loaded
+            .inspect_err(|why| tracing::debug!(path = ?self.path(), %why, "no cached binary"))
+            .ok()
     }
 
     /// Saves the program, in place of any entry that is there.
     pub(super) fn store(&self, program: &Program) {
-        let store = || {
-            fs::create_dir_all(self.folder)?;
-            // A rename is atomic, so readers never see part of an entry, and writers need no lock.
-            // After a power cut, the checksum stands in for a sync.
-            let mut file = tempfile::NamedTempFile::new_in(self.folder)?;
-            let binary = binary::of(self.compute, program).map_err(io::Error::other)?;
-            file.write_all(&Entry { log: program.log(), binary: &binary }.encode(&self.key))?;
-            file.persist(self.path()).map_err(|failure| failure.error)
-        };
-        if let Err(why) = store() {
+        if let Err(why) = self.write(program) {
             tracing::debug!(folder = ?self.folder, %why, "the binary is not cached");
         }
+    }
+
+    fn read(&self, options: &CStr) -> Result<Program, Box<dyn Error>> {
+        let path = self.path();
+        // Opening a pipe would wait for a writer.
+        if !fs::metadata(&path)?.is_file() {
+            return Err("it is not a file".into());
+        }
+        let bytes = fs::read(&path)?;
+        let entry = CachedBinary::decode(&self.key, &bytes).ok_or("it is damaged")?;
+        let handle = objects::Program::with_binary(self.compute.context_handle(), entry.binary)?;
+        let mut program = Program::new(self.compute, handle);
+        let code = program.build(options)?;
+        if code != Code::SUCCESS {
+            return Err(format!("the driver refuses it with {code}").into());
+        }
+        (program.log, program.cached) = (entry.log.to_owned(), true);
+        Ok(program)
+    }
+
+    fn write(&self, program: &Program) -> Result<(), Box<dyn Error>> {
+        let binary = program.handle.binary()?.ok_or("the driver does not offer exactly one")?;
+        fs::create_dir_all(self.folder)?;
+        // A rename is atomic, so readers never see part of an entry, and writers need no lock.
+        // After a power cut, the checksum stands in for a sync.
+        let mut file = tempfile::NamedTempFile::new_in(self.folder)?;
+        file.write_all(&CachedBinary { log: program.log(), binary: &binary }.encode(&self.key))?;
+        file.persist(self.path())?;
+        Ok(())
     }
 
     fn path(&self) -> PathBuf {

@@ -1,7 +1,7 @@
 //! Texts of OpenCL C, from where people keep them to what the compiler is given.
 
-mod decode;
 mod include;
+mod lines;
 pub(super) mod sealed;
 mod unit;
 
@@ -11,7 +11,8 @@ use std::path::Path;
 
 pub(super) use unit::Unit;
 
-use crate::error::{Error, Result};
+use crate::machine::{Error, Result};
+use crate::text;
 
 /// The largest file that is read, in bytes.
 const LIMIT: u64 = 64 << 20;
@@ -50,7 +51,8 @@ impl Source {
 
     /// Reads a file, which logs will call by `path`. `#include "x.h"` finds a header beside it.
     ///
-    /// The file is UTF-8 or UTF-16. Bytes of other encodings, harmless in comments, become U+FFFD.
+    /// The file is UTF-8, or UTF-16 with a byte order mark. Bytes of other encodings, harmless in
+    /// comments, become U+FFFD.
     ///
     /// # Errors
     ///
@@ -81,13 +83,13 @@ impl Source {
         (reader.take(LIMIT + 1).read_to_end(&mut bytes))
             .and_then(|size| within_limit(size as u64))
             .map_err(|cause| unreadable(&name, &cause))?;
-        let source = Self::new(Some(name.clone()), decode::text(bytes));
+        let source = Self::new(Some(name.clone()), text::decode(&bytes).into_owned());
         source.0.check(&name)?;
         Ok(source)
     }
 
     fn new(name: Option<String>, text: String) -> Self {
-        Self(Text { name, text: decode::plain_lines(text), folder: None })
+        Self(Text { name, text: lines::plain_lines(text), folder: None })
     }
 }
 
@@ -96,7 +98,10 @@ impl Text {
     fn check(&self, name: &str) -> Result<()> {
         let Some((before, _)) = self.text.split_once('\0') else { return Ok(()) };
         let line = before.matches('\n').count() + 1;
-        let reason = format!("line {line} holds a NUL character, so this is not OpenCL C source");
+        let reason = format!(
+            "line {line} holds a NUL character, so this is not OpenCL C source, or it is UTF-16 \
+             without a byte order mark; save it as UTF-8"
+        );
         Err(Error::Source { name: name.to_owned(), reason })
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 
 use super::{Source, Text, sealed};
-use crate::error::{Error, Result};
+use crate::machine::{Error, Result};
 
 /// What compilers call the text that they are given. Some, such as Oclgrind's, ignore `#line` in
 /// their messages, and count lines from the start of that text.

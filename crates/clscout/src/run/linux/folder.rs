@@ -4,17 +4,17 @@
 //! is in use while the process that made it lives, or any process holds its lock: a program may
 //! close the descriptors that it inherits, or leave its work to a child, but seldom does both.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
-use std::{process, ptr};
+use std::process;
 
 use tempfile::TempDir;
 
 use super::place;
 use crate::run::Error;
+use crate::sys::linux::{files, start_time};
 
 #[derive(Debug)]
 pub(in crate::run) struct Folder {
@@ -35,13 +35,14 @@ impl Folder {
     }
 
     fn create(place: &Path) -> io::Result<Self> {
-        let pid = process::id().to_string();
+        let pid = process::id();
         let folder = tempfile::Builder::new()
-            .prefix(&format!("{pid}-{}-", start_time(&pid).unwrap_or_default()))
+            .prefix(&format!("{pid}-{}-", start_time(pid).unwrap_or_default()))
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(place)?;
         let lock = File::open(folder.path())?;
-        try_lock(&lock, libc::LOCK_SH);
+        // A file system may have no locks at all.
+        let _ = lock.try_lock_shared();
         Ok(Self { folder, lock })
     }
 
@@ -56,17 +57,8 @@ impl Folder {
     /// silence, and the program would see every device.
     pub(in crate::run) fn check_loadable(&self, name: &str) -> io::Result<()> {
         let file = File::open(self.path().join(name))?;
-        let access = libc::PROT_READ | libc::PROT_EXEC;
-        // SAFETY: this makes a new mapping, which nothing uses before it is removed.
-        unsafe {
-            let at = libc::mmap(ptr::null_mut(), 1, access, libc::MAP_PRIVATE, file.as_raw_fd(), 0);
-            if at == libc::MAP_FAILED {
-                let cause = io::Error::last_os_error();
-                return Err(io::Error::other(format!("no library loads there (noexec?): {cause}")));
-            }
-            libc::munmap(at, 1);
-        }
-        Ok(())
+        files::check_executable(&file)
+            .map_err(|cause| io::Error::other(format!("no library loads there (noexec?): {cause}")))
     }
 
     pub(in crate::run) fn path(&self) -> &Path {
@@ -78,32 +70,22 @@ impl Folder {
     }
 }
 
-/// When a process started, which tells it from a later one with the same id. `exec` keeps it.
-fn start_time(pid: &str) -> Option<String> {
-    let status = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    // The second field is the program's name in brackets, which may hold anything. This is the 22nd.
-    let after_name = status.rsplit(|&byte| byte == b')').next()?;
-    Some(str::from_utf8(after_name).ok()?.split_whitespace().nth(19)?.to_owned())
-}
-
-/// Returns false only if another holds the lock: a file system may have no locks at all.
-fn try_lock(file: &File, kind: i32) -> bool {
-    // SAFETY: the descriptor is open.
-    let status = unsafe { libc::flock(file.as_raw_fd(), kind | libc::LOCK_NB) };
-    status == 0 || io::Error::last_os_error().kind() != io::ErrorKind::WouldBlock
-}
-
 /// What cannot be removed now is left for the next run.
 fn sweep(place: &Path) {
     for entry in fs::read_dir(place).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let name = name.to_string_lossy();
-        let [pid, started, _] = name.split('-').collect::<Vec<_>>()[..] else { continue };
-        if pid.parse::<u32>().is_err() || start_time(pid).as_deref() == Some(started) {
-            continue;
-        }
-        if File::open(entry.path()).is_ok_and(|folder| try_lock(&folder, libc::LOCK_EX)) {
+        if maker_has_ended(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
             let _ = fs::remove_dir_all(entry.path());
         }
     }
+}
+
+/// Whether `name` is that of a run's folder, `PID-START-RANDOM`, and that process is gone.
+fn maker_has_ended(name: &str) -> bool {
+    let [pid, started, _] = name.split('-').collect::<Vec<_>>()[..] else { return false };
+    pid.parse().is_ok_and(|pid| start_time(pid).is_none_or(|time| time.to_string() != started))
+}
+
+fn is_locked(folder: &Path) -> bool {
+    let Ok(folder) = File::open(folder) else { return true };
+    matches!(folder.try_lock(), Err(TryLockError::WouldBlock))
 }

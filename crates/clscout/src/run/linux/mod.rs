@@ -1,14 +1,17 @@
-//! The system calls behind an environment.
+//! The private folder of a run, and the start of its program.
 
-#![allow(unsafe_code)]
-
-mod exec;
 mod folder;
 mod place;
 
-pub(super) use exec::exec;
+use std::io;
+use std::process::Command;
+
 pub(super) use folder::Folder;
 
 pub(super) fn check_support() -> Result<(), super::Error> {
     Ok(())
+}
+
+pub(super) fn exec(command: &mut Command, folder: &Folder) -> io::Error {
+    crate::sys::linux::exec::exec(command, folder.lock())
 }

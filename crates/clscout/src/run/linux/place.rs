@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use crate::run::Error;
+use crate::sys::linux::files;
 
 const WRITABLE_BY_OTHERS: u32 = 0o022;
 const STICKY: u32 = 0o1000;
@@ -35,8 +36,7 @@ pub(super) fn first_usable<T>(use_it: impl Fn(&Path) -> io::Result<T>) -> Result
 }
 
 fn private_folder(parent: &Path) -> io::Result<PathBuf> {
-    // SAFETY: this call has no preconditions.
-    let user = unsafe { libc::geteuid() };
+    let user = files::effective_user();
     let parent = parent.canonicalize()?;
     check_parent(&parent, user)?;
     let folder = parent.join(format!("clscout-run-{user}"));

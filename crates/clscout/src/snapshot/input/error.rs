@@ -39,22 +39,25 @@ impl ReadError {
         self.io
     }
 
-    fn message(&self) -> String {
+    /// What is wrong, and on which line.
+    fn cause(&self) -> String {
         let line = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        format!("{}: {line}{}", self.file, self.reason)
+        line + &self.reason
     }
 }
 
 /// An error of the kind [`ProblemKind::UnreadableFile`].
 impl From<ReadError> for Problem {
     fn from(error: ReadError) -> Self {
-        Self::new(ProblemKind::UnreadableFile, Severity::Error, error.message())
+        Self::new(ProblemKind::UnreadableFile, Severity::Error, error.cause())
+            .with_source(&error.file)
+            .naming_its_source()
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&escape(&self.message()))
+        write!(f, "{}: {}", escape(&self.file), escape(&self.cause()))
     }
 }
 

@@ -1,13 +1,19 @@
 //! Many machines, read one after another.
 
-use std::collections::VecDeque;
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
+use std::thread;
 
-use super::ReadError;
-use super::readers::{Readers, Reading};
-use super::walk::Walk;
+use super::walk::{Found, Walk};
+use super::{ReadError, read};
 use crate::machine::Discovery;
 use crate::record::{Origin, Record};
+use crate::sys::pool::Pool;
+
+/// The caller's own work on each machine soon bounds the gain, and each thread may hold 64 MiB.
+const MAX_THREADS: usize = 4;
+/// How many files are in hand for each thread, so that none has to wait.
+const AHEAD: usize = 3;
 
 /// The machines in some files and folders. A few are read ahead, on other threads; beyond
 /// that, only those that the caller keeps stay in memory.
@@ -29,16 +35,15 @@ use crate::record::{Origin, Record};
 /// ```
 #[derive(Debug)]
 pub struct Fleet {
-    files: Walk,
-    readers: Readers,
-    ahead: VecDeque<Result<Reading, ReadError>>,
+    paths: Vec<PathBuf>,
+    /// Started by the first call of `next`. A panic leaves it with the files that were to come.
+    machines: Option<AssertUnwindSafe<Pool<Walk, Discovery>>>,
 }
 
 impl Fleet {
     /// The fleet in these files and folders. Nothing is read yet.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        let files = Walk::new(paths.into_iter().map(Into::into).collect());
-        Self { files, readers: Readers::start(), ahead: VecDeque::new() }
+        Self { paths: paths.into_iter().map(Into::into).collect(), machines: None }
     }
 }
 
@@ -46,10 +51,17 @@ impl Iterator for Fleet {
     type Item = Discovery;
 
     fn next(&mut self) -> Option<Discovery> {
-        let more = self.files.by_ref().take(self.readers.ahead() - self.ahead.len());
-        self.ahead.extend(more.map(|file| file.map(|path| self.readers.read(path))));
-        Some(self.ahead.pop_front()?.and_then(Reading::wait).unwrap_or_else(Discovery::from))
+        let paths = std::mem::take(&mut self.paths);
+        self.machines.get_or_insert_with(|| AssertUnwindSafe(start_reading(paths))).next()
     }
+}
+
+fn start_reading(paths: Vec<PathBuf>) -> Pool<Walk, Discovery> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let threads = if cores == 1 { 0 } else { cores.min(MAX_THREADS) };
+    Pool::new(Walk::new(paths), threads, AHEAD * threads + 1, |file: Found| {
+        file.and_then(read).unwrap_or_else(Discovery::from)
+    })
 }
 
 /// The machine that a [`Fleet`] gives for a file that it cannot read.

@@ -1,10 +1,7 @@
 //! Reads machines from files, whichever kind they turn out to be.
 
 mod error;
-mod find;
 mod fleet;
-mod readers;
-mod text;
 mod walk;
 
 use std::fs::File;
@@ -14,16 +11,30 @@ use std::path::Path;
 pub use error::ReadError;
 pub use fleet::Fleet;
 
+use crate::formats::{clinfo, snapshot};
 use crate::machine::Discovery;
 use crate::record::Record;
+use crate::text::{decode, escape};
 
 /// The largest file that is read: 64 MiB.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
+/// How some files start that hold no text that we can read, and what to do about each.
+const NOT_TEXT: &[(&[u8], &str)] = &[
+    (b"\x1f\x8b", "it is compressed with gzip; unpack it first"),
+    (b"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it first"),
+    (b"\xfd7zXZ\0", "it is compressed with xz; unpack it first"),
+    (b"PK\x03\x04", "it is a zip archive; unpack it first"),
+    (b"\xff\xfe\0\0", "it is in UTF-32; save it as UTF-8"),
+    (b"\0\0\xfe\xff", "it is in UTF-32; save it as UTF-8"),
+];
+const SNAPSHOT_WITH_NULS: &str =
+    "it has NUL bytes between its letters, as UTF-16 with no byte order mark has; save it as UTF-8";
+
 /// Reads one machine from a snapshot or a clinfo report, which it tells apart by their content.
 ///
-/// The file may be as people save and paste it: in UTF-8 or UTF-16, with any line ends, in a code
-/// fence, or among other output.
+/// The file may be as people save and paste it: in UTF-8, or in UTF-16 with a byte order mark; with
+/// any line ends; in a code fence, or among other output.
 ///
 /// ```
 /// let error = clscout::snapshot::read("no-such-file.json").unwrap_err();
@@ -75,16 +86,28 @@ fn machine(input: impl Read, size: u64, name: &str) -> Result<Discovery, ReadErr
     if input.limit() == 0 && input.into_inner().read_exact(&mut [0]).is_ok() {
         return Err(too_large());
     }
-    let text = text::decode(bytes).map_err(|reason| ReadError::new(name, None, reason))?;
-    record(&text, name).map(Discovery::from_record)
+    if let Some((_, reason)) = NOT_TEXT.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        return Err(ReadError::new(name, None, reason));
+    }
+    let mut record = record(&decode(&bytes), name)?;
+    record.problems = record.problems.into_iter().map(|it| it.with_source(name)).collect();
+    Ok(Discovery::from_record(record))
 }
 
 fn record(text: &str, name: &str) -> Result<Record, ReadError> {
-    if let Some(record) = find::snapshot(text, name)? {
-        tracing::debug!("{}: read as a snapshot", crate::text::escape(name));
+    if text.trim().is_empty() {
+        return Err(ReadError::new(name, None, "it is empty"));
+    }
+    let found = snapshot::find(text, name);
+    if let Some(record) = found.map_err(|error| ReadError::new(name, error.line, &error.reason))? {
+        tracing::debug!("{}: read as a snapshot", escape(name));
         return Ok(record);
     }
-    let mut record = crate::clinfo::read(text, name).map_err(|cause| {
+    // clinfo's reader passes over NULs, and would make a poor report of such a snapshot.
+    if text.contains('\0') && text.replace('\0', "").contains(snapshot::NAME) {
+        return Err(ReadError::new(name, None, SNAPSHOT_WITH_NULS));
+    }
+    let mut record = clinfo::read(text, name).map_err(|cause| {
         ReadError::new(name, None, &format!("neither a snapshot nor a clinfo report: {cause}"))
     })?;
     record.history.from_report = true;

@@ -1,71 +1,100 @@
 //! Lists the files that a set of paths stands for.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
-use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
+use std::{io, vec};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::ReadError;
 
-/// The files among some paths and, in natural order, under those that are folders.
-#[derive(Debug)]
-pub(super) struct Walk {
-    /// What is left, last first.
-    pending: Vec<Pending>,
-    /// By real path, so that links cannot make a loop.
-    entered: HashSet<PathBuf>,
-}
+/// A file to read, or why a path gives none.
+pub(super) type Found = Result<PathBuf, ReadError>;
 
-#[derive(Debug)]
-enum Pending {
-    /// The caller may mean a pipe.
-    Given(PathBuf),
-    Found(PathBuf),
+/// The files among some paths and, in natural order, under those that are folders.
+pub(super) struct Walk {
+    paths: vec::IntoIter<PathBuf>,
+    /// The rest of the folder that is being listed.
+    folder: Option<walkdir::IntoIter>,
+    /// By real path, so that a folder is read once, however many links lead to it.
+    entered: HashSet<PathBuf>,
 }
 
 impl Walk {
     pub(super) fn new(paths: Vec<PathBuf>) -> Self {
-        let pending = paths.into_iter().rev().map(Pending::Given).collect();
-        Self { pending, entered: HashSet::new() }
+        Self { paths: paths.into_iter(), folder: None, entered: HashSet::new() }
     }
 
-    /// Queues what a folder holds, and says whether there was anything new.
-    fn enter(&mut self, folder: &Path) -> std::io::Result<bool> {
-        if !self.entered.insert(folder.canonicalize()?) {
-            return Ok(true);
+    fn next_in_folder(&mut self) -> Option<Found> {
+        let folder = self.folder.as_mut()?;
+        loop {
+            let entry = match folder.next()? {
+                Ok(entry) => entry,
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
+                Err(error) => return Some(Err(unreadable(error))),
+            };
+            let (path, kind) = (entry.path(), entry.file_type());
+            let is_hidden = entry.depth() > 0 && is_hidden(path);
+            if kind.is_dir() {
+                let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+                if is_hidden || !self.entered.insert(real) {
+                    folder.skip_current_dir();
+                }
+            } else if is_hidden {
+                continue;
+            } else if kind.is_file() {
+                return Some(Ok(entry.into_path()));
+            } else {
+                // Opening a pipe would wait for a writer that may never come.
+                return Some(Err(refusal(path, "it is not a regular file")));
+            }
         }
-        let mut entries = fs::read_dir(folder)?.collect::<Result<Vec<DirEntry>, _>>()?;
-        entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        entries.sort_by_cached_key(|entry| {
-            let name = entry.file_name();
-            (natural(name.as_encoded_bytes()), name)
-        });
-        self.pending.extend(entries.iter().rev().map(|entry| Pending::Found(entry.path())));
-        Ok(!entries.is_empty())
     }
 }
 
 impl Iterator for Walk {
-    type Item = Result<PathBuf, ReadError>;
+    type Item = Found;
 
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next(&mut self) -> Option<Found> {
         loop {
-            let (given, path) = match self.pending.pop()? {
-                Pending::Given(path) => (true, path),
-                Pending::Found(path) => (false, path),
-            };
-            let refuse = |reason| Some(Err(ReadError::new(&path.to_string_lossy(), None, reason)));
-            match fs::metadata(&path) {
-                Ok(kind) if kind.is_dir() => match self.enter(&path) {
-                    Ok(false) if given => return refuse("the folder has no file in it"),
-                    Ok(_) => {}
-                    Err(cause) => return Some(Err(ReadError::io(&path.to_string_lossy(), cause))),
-                },
-                // Opening a pipe would wait for a writer that may never come.
-                Ok(kind) if !given && !kind.is_file() => return refuse("it is not a regular file"),
-                _ => return Some(Ok(path)),
+            if let Some(found) = self.next_in_folder() {
+                return Some(found);
             }
+            let path = self.paths.next()?;
+            // The caller may mean a pipe.
+            if !path.is_dir() {
+                return Some(Ok(path));
+            }
+            if is_empty(&path) {
+                return Some(Err(refusal(&path, "the folder has no file in it")));
+            }
+            self.folder = Some(WalkDir::new(path).follow_links(true).sort_by(by_name).into_iter());
         }
     }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_empty(folder: &Path) -> bool {
+    folder.read_dir().is_ok_and(|list| list.flatten().all(|entry| is_hidden(&entry.path())))
+}
+
+fn refusal(path: &Path, reason: &str) -> ReadError {
+    ReadError::new(&path.to_string_lossy(), None, reason)
+}
+
+fn unreadable(error: walkdir::Error) -> ReadError {
+    let file = error.path().map(Path::to_string_lossy).unwrap_or_default().into_owned();
+    ReadError::io(&file, error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into()))
+}
+
+fn by_name(a: &DirEntry, b: &DirEntry) -> Ordering {
+    let [a, b] = [a, b].map(|entry| entry.file_name().as_encoded_bytes());
+    natural(a).cmp(&natural(b)).then(a.cmp(b))
 }
 
 /// A key that sorts `node2` before `node10`: each number follows its count of digits.

@@ -58,7 +58,8 @@ fn text_as_people_save_it_is_read_and_other_text_is_refused() {
 
 #[test]
 fn a_good_hint_loads_that_driver_alone_with_and_without_isolation() {
-    for (builder, icd) in [(isolated(), Icd::V1), (Machine::builder(), Icd::V2Only)] {
+    // With isolation, a worker tries the driver before this process loads it.
+    for (builder, icd, loads) in [(isolated(), Icd::V1, 2), (Machine::builder(), Icd::V2Only, 1)] {
         let drivers = [gpu("broken").fault(Stage::Load, Fault::Crash), gpu("mine").icd(icd)];
         let machine = in_child(
             || with_plain_names(builder.drivers(drivers), &["mine"]),
@@ -68,7 +69,7 @@ fn a_good_hint_loads_that_driver_alone_with_and_without_isolation() {
                 assert_eq!(Choice::of(&device).to_string(), "mine-mine@mine.icd");
             },
         );
-        machine.inspect(|m| assert_eq!((m.loads("broken"), m.loads("mine")), (0, 1)));
+        machine.inspect(|m| assert_eq!((m.loads("broken"), m.loads("mine")), (0, loads)));
     }
 }
 

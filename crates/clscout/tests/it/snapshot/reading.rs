@@ -21,8 +21,6 @@ fn every_way_of_saving_gives_the_same_machine() {
     let forms: Vec<Vec<u8>> = vec![
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(FROZEN, u16::to_le_bytes),
-        utf16(FROZEN, u16::to_be_bytes),
         marked.into(),
         FROZEN.replace('\n', "").into(),
         prefixed("\u{a0} \u{a0}").into(),
@@ -66,6 +64,9 @@ fn a_snapshot_that_is_cut_short_is_refused_with_the_line() {
 fn what_is_no_machine_is_refused_with_the_reason() {
     assert_refused("", "it is empty");
     assert_refused(b"\x1f\x8b\x08\0", "gzip");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_refused(utf16(FROZEN, order), "UTF-16 with no byte order mark");
+    }
     assert_refused("Dear all,\nmy GPU is gone.\n", "neither a snapshot nor a clinfo report");
     let endless = read_from(io::repeat(0), "zeros").unwrap_err();
     assert!(endless.to_string().contains("limit of 64 MiB"), "{endless}");

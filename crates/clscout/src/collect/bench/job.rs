@@ -1,0 +1,180 @@
+//! Runs the measurements on one device, and reports each as it ends.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::Figure;
+use super::pace::Pace;
+use super::plan::{Probe, Run};
+use super::probes::transfer::Copied;
+use super::probes::{Failure, Rig, latency};
+use super::shape::Shape;
+use crate::compute::{Compute, Program};
+use crate::exec::{Job, Reporter};
+use crate::machine::{Device, Error};
+use crate::problem::ProblemKind;
+
+/// Lets a compiler join `x * a + b` into its fastest multiply-add, fused or not.
+const OPTIONS: &str = "-cl-mad-enable";
+
+/// The least time between signs of life, each of which wakes another process.
+const PULSE: Duration = Duration::from_millis(50);
+
+/// Measures these figures, as far as the device has their types.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct BenchJob {
+    pub(super) figures: Vec<Figure>,
+}
+
+/// Results travel as progress, so those before a crash are kept.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Progress {
+    Alive,
+    Started(Figure),
+    Measured(Figure, f64),
+    /// With no figures, nothing at all can be measured.
+    Failed {
+        figures: Vec<Figure>,
+        kind: ProblemKind,
+        cause: String,
+    },
+}
+
+impl Progress {
+    fn failed(figures: Vec<Figure>, failure: Failure) -> Self {
+        let (kind, cause) = match failure {
+            Failure::Wrong(cause) => (ProblemKind::WrongResult, cause),
+            Failure::Driver(error @ Error::Build { .. }) => {
+                (ProblemKind::CannotBuild, error.to_string())
+            }
+            Failure::Driver(error) => (ProblemKind::DriverError, error.to_string()),
+        };
+        Self::Failed { figures, kind, cause }
+    }
+}
+
+impl Job for BenchJob {
+    const NAME: &'static str = "bench";
+    type Progress = Progress;
+    type Output = ();
+
+    fn run(self, device: &Device, reporter: &Reporter<'_, Progress>) {
+        if let Err(failure) = self.measure(device, reporter) {
+            reporter.progress(Progress::failed(Vec::new(), failure));
+        }
+    }
+}
+
+impl BenchJob {
+    fn measure(&self, device: &Device, reporter: &Reporter<'_, Progress>) -> Result<(), Failure> {
+        let shape = Shape::of(device);
+        let mut probes = Probe::all(device, &shape);
+        probes.retain(|probe| probe.figures.iter().any(|figure| self.figures.contains(figure)));
+
+        let pulse = Pulse { reporter, last: Cell::new(Instant::now()) };
+        let alive = || pulse.beat();
+        let compute = device.open()?;
+        // Much of a build's time is a fixed cost, so all kernels share one. If it fails, each is
+        // built alone, and a type that the compiler cannot handle costs only its own figure.
+        let sources = probes.iter().map(|probe| probe.source.as_str());
+        let source: String = sources.chain([latency::SOURCE]).collect();
+        let (shared, copied) =
+            copy_during(&compute, shape, &probes, &alive, || build(&compute, &source, reporter));
+        let mut copied = copied.into_iter();
+        let program = |source: &str| shared.clone().or_else(|_| build(&compute, source, reporter));
+
+        let rig = Rig::new(&compute, shape, &alive);
+        let overhead = latency::measure(&rig, &*program(latency::SOURCE)?)?;
+        self.conclude(&[Figure::LaunchLatency], Ok(vec![overhead.as_secs_f64() * 1e6]), reporter);
+
+        let rig = Rig { pace: Pace::new(overhead, shape.settle()), ..rig };
+        for Probe { figures, source, run } in &probes {
+            reporter.progress(Progress::Started(figures[0]));
+            let values = match run {
+                Run::Kernel(run) => program(source)
+                    .map_err(Failure::from)
+                    .and_then(|program| Ok(vec![run(&rig, &program)?])),
+                Run::Copies(run) => copied.next().unwrap_or_else(|| run(&rig)).map(Vec::from),
+            };
+            self.conclude(figures, values, reporter);
+        }
+        Ok(())
+    }
+
+    /// Reports a measurement of `figures`, as far as they were asked for.
+    fn conclude(
+        &self,
+        figures: &[Figure],
+        values: Result<Vec<f64>, Failure>,
+        reporter: &Reporter<'_, Progress>,
+    ) {
+        let (figures, wanted) =
+            (figures.iter().copied(), |figure: &_| self.figures.contains(figure));
+        match values {
+            Ok(values) => (figures.zip(values))
+                .filter(|(figure, _)| wanted(figure))
+                .for_each(|(figure, value)| reporter.progress(Progress::Measured(figure, value))),
+            Err(failure) => {
+                reporter.progress(Progress::failed(figures.filter(wanted).collect(), failure))
+            }
+        }
+    }
+}
+
+/// Gives signs of life, no more often than every [`PULSE`].
+struct Pulse<'a, 'b> {
+    reporter: &'a Reporter<'b, Progress>,
+    last: Cell<Instant>,
+}
+
+impl Pulse<'_, '_> {
+    fn beat(&self) {
+        if self.last.get().elapsed() >= PULSE {
+            self.reporter.progress(Progress::Alive);
+            self.last.set(Instant::now());
+        }
+    }
+}
+
+fn build(
+    compute: &Compute,
+    source: &str,
+    reporter: &Reporter<'_, Progress>,
+) -> Result<Rc<Program>, Error> {
+    reporter.compiling(|| compute.program(source).options(OPTIONS).build()).map(Rc::new)
+}
+
+/// Runs `compile`, and meanwhile the copies among `probes` where that changes no figure. Their
+/// results are in order, or there are none.
+fn copy_during<T>(
+    compute: &Compute,
+    shape: Shape,
+    probes: &[Probe],
+    alive: &dyn Fn(),
+    compile: impl FnOnce() -> T,
+) -> (T, Vec<Copied>) {
+    if !shape.can_copy_while_compiling() {
+        return (compile(), Vec::new());
+    }
+    let (pulse, pulses) = mpsc::channel();
+    let copy_all = move || {
+        let alive = || _ = pulse.send(());
+        let copy = |probe: &Probe| match probe.run {
+            Run::Copies(run) => Some(run(&Rig::new(compute, shape, &alive))),
+            Run::Kernel(_) => None,
+        };
+        probes.iter().filter_map(copy).collect()
+    };
+    thread::scope(|scope| {
+        let copying = thread::Builder::new().spawn_scoped(scope, copy_all);
+        let compiled = compile();
+        // The copies may outlast the build, and are no hang while they go on.
+        pulses.iter().for_each(|()| alive());
+        (compiled, copying.ok().and_then(|thread| thread.join().ok()).unwrap_or_default())
+    })
+}

@@ -1,0 +1,170 @@
+//! How fast a kernel reads global memory.
+
+#![allow(unsafe_code)]
+
+use std::time::Instant;
+
+use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, vector};
+use crate::collect::bench::shape::Shape;
+use crate::compute::{Buffer, Kernel, Program};
+use crate::machine::Error;
+use crate::value::Code;
+
+/// Each word holds its index times the first factor, plus its block's index times the second.
+const WORD_FACTOR: u32 = 0x9E37_79B1;
+const BLOCK_FACTOR: u32 = 0x85EB_CA6B;
+
+/// Where other programs hold most of the memory, the buffer shrinks, but not to a cache's size.
+const SMALLEST_RETRY: usize = 256 << 20;
+
+pub(in crate::collect::bench) fn source(shape: &Shape) -> String {
+    let walk = shape.walk();
+    let (load_stride, round_stride) = if walk.streams { (walk.rounds, 1) } else { (1, walk.loads) };
+    let lanes: Vec<String> = (0..walk.width).map(|lane| format!("v.s{lane:x}")).collect();
+    let macros = [
+        ("VECTOR", vector("uint", walk.width)),
+        ("WIDTH", walk.width.to_string()),
+        ("SUM_LANES(v)", lanes.join(" + ")),
+        ("GROUP", walk.group.to_string()),
+        ("LOADS", walk.loads.to_string()),
+        ("ROUNDS", walk.rounds.to_string()),
+        ("LOAD_STRIDE", load_stride.to_string()),
+        ("ROUND_STRIDE", round_stride.to_string()),
+        ("WORD_FACTOR", format!("{WORD_FACTOR}u")),
+        ("BLOCK_FACTOR", format!("{BLOCK_FACTOR}u")),
+    ];
+    instantiate(include_str!("memory.cl"), &macros)
+}
+
+/// Bytes per nanosecond, with `program` built from [`source`] for the same shape.
+pub(in crate::collect::bench) fn measure(rig: &Rig, program: &Program) -> Result<f64, Failure> {
+    let [fill, sum] = program.kernels(["fill_blocks", "sum_blocks"])?;
+    let walk = rig.shape.walk();
+    let items = group_size(rig.compute, &fill, group_size(rig.compute, &sum, walk.group)?)?;
+    let block_words = items * walk.loads * walk.rounds * walk.width;
+    let sweep = Sweep { rig, fill, sum, items, block_words };
+    let mut bytes = rig.shape.memory_bytes();
+    loop {
+        match sweep.measure(bytes) {
+            Err(Failure::Driver(error)) if is_full(&error) && bytes / 2 >= SMALLEST_RETRY => {
+                bytes /= 2;
+            }
+            result => return result,
+        }
+    }
+}
+
+/// Drivers allocate late, so any call may be the one that finds no room.
+fn is_full(error: &Error) -> bool {
+    use Code as C;
+    let full = [
+        C::MEM_OBJECT_ALLOCATION_FAILURE,
+        C::OUT_OF_RESOURCES,
+        C::OUT_OF_HOST_MEMORY,
+        C::INVALID_BUFFER_SIZE,
+    ];
+    error.code().is_some_and(|code| full.contains(&code))
+}
+
+struct Sweep<'a> {
+    rig: &'a Rig<'a>,
+    fill: Kernel,
+    sum: Kernel,
+    /// Work-items in a group, which both kernels must agree on.
+    items: usize,
+    block_words: usize,
+}
+
+impl Sweep<'_> {
+    fn measure(&self, bytes: usize) -> Result<f64, Failure> {
+        let Rig { compute, pace, .. } = self.rig;
+        let block_bytes = self.block_words * size_of::<u32>();
+        // Clearing it would be one long command on a slow device. Only filled blocks are read.
+        let data = Buffer::unset(compute, bytes / block_bytes * self.block_words)?;
+        let blocks = self.fill(&data)?;
+        tracing::debug!(bytes = blocks * block_bytes, "filled the bandwidth buffer");
+        let sums = compute.buffer::<u32>(blocks)?;
+
+        // Launches take turns around the buffer, so none reads what the one before left in a cache.
+        let run = |read: &mut usize, size, launches| {
+            let launch = |_| {
+                let arguments = (&data, &sums, (*read % blocks) as u32, blocks as u32);
+                *read += size;
+                // SAFETY: these are the kernel's arguments. `size` is at most `blocks`, so each
+                // group reads a filled block and writes that block's own sum.
+                unsafe { self.sum.enqueue(groups(size, self.items), arguments) }
+            };
+            self.rig.timed(|| (0..launches).try_for_each(launch))
+        };
+        let mut read = 0;
+        let batch = pace.calibrate(blocks, |size| run(&mut read, size, 1))?;
+        sums.clear()?;
+        let first = read;
+        let time = pace.best(|| run(&mut read, batch.size, batch.launches))?;
+
+        let sums = sums.to_vec()?;
+        for block in (first..read).take(blocks).map(|block| block % blocks) {
+            let (sum, right) = (sums[block], block_sum(block as u32, self.block_words as u32));
+            if sum != right {
+                let cause = format!("the kernel summed block {block} to {sum} in place of {right}");
+                return Err(Failure::Wrong(cause));
+            }
+        }
+        Ok(giga_rate(batch.size as f64 * (batch.launches * block_bytes) as f64, time))
+    }
+
+    /// Fills blocks from the start, until the buffer or the time ends, and says how many.
+    fn fill(&self, data: &Buffer<u32>) -> Result<usize, Error> {
+        let Rig { shape, pace, .. } = self.rig;
+        let blocks = data.len() / self.block_words;
+        let run = |first: usize, size| {
+            // SAFETY: these are the kernel's arguments, and each group has a block of the buffer.
+            self.rig.timed(|| unsafe {
+                self.fill.enqueue(groups(size, self.items), (data, first as u32))
+            })
+        };
+        // The first launch may compile and allocate, which says nothing of the device's speed.
+        run(0, 1)?;
+        let (start, mut filled, mut size) = (Instant::now(), 1, 1);
+        while filled < blocks && start.elapsed() < shape.fill_time() {
+            size = size.min(blocks - filled);
+            let took = run(filled, size)?;
+            (filled, size) = (filled + size, pace.grow(size, took));
+        }
+        Ok(filled)
+    }
+}
+
+/// The wrapping sum of the `words` words of a block.
+fn block_sum(block: u32, words: u32) -> u32 {
+    let [index, count] = [block, words].map(u64::from);
+    let indices = (index * count * count + count * (count - 1) / 2) as u32;
+    let salt = block.wrapping_mul(BLOCK_FACTOR).wrapping_mul(words);
+    indices.wrapping_mul(WORD_FACTOR).wrapping_add(salt)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_block_sums_to_its_words() {
+        for (block, words) in [(0, 128), (3, 2048), (16_383, 65_536)] {
+            let word = |index: u32| {
+                index.wrapping_mul(WORD_FACTOR).wrapping_add(BLOCK_FACTOR.wrapping_mul(block))
+            };
+            let sum = (block * words..(block + 1) * words).map(word).fold(0, u32::wrapping_add);
+            assert_eq!(block_sum(block, words), sum);
+        }
+    }
+
+    #[test]
+    fn no_block_passes_for_another_or_for_an_unwritten_sum() {
+        for (blocks, words) in [(16_384, 65_536), (32_768, 16_384)] {
+            let sums: HashSet<u32> = (0..blocks).map(|block| block_sum(block, words)).collect();
+            assert!(sums.len() == blocks as usize && !sums.contains(&0));
+        }
+    }
+}

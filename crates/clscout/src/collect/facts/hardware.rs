@@ -1,0 +1,145 @@
+//! The GPUs on the PCI bus, and the device nodes through which drivers reach them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::root::{Root, text};
+use crate::catalog::property;
+use crate::hardware::Vendor;
+use crate::machine::{Device, DeviceType, Discovery};
+use crate::sys::files::{may_use, ownership};
+use crate::value::PciAddress;
+
+const DISPLAY_CLASS: u32 = 0x03;
+/// AMD's Instinct cards call themselves accelerators. Intel's accelerators are NPUs.
+const ACCELERATOR_CLASS: u32 = 0x12;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Gpu {
+    pub address: PciAddress,
+    pub maker: Vendor,
+    /// The PCI device id.
+    pub model: u32,
+    pub kernel_driver: Option<String>,
+    /// An OpenCL device that is this GPU.
+    pub device: Option<Device>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub path: PathBuf,
+    pub allowed: bool,
+    /// The name of its group, or else the number.
+    pub group: String,
+    pub mode: u32,
+    /// The members that `/etc/group` gives that group.
+    pub members: Vec<String>,
+    pub maker: Option<Vendor>,
+    /// The card behind a render node, where that is a PCI device.
+    pub address: Option<PciAddress>,
+    pub kernel_driver: Option<String>,
+}
+
+/// The GPUs that can have an OpenCL driver, each with its device in `found`.
+pub(super) fn gpus(root: &Root, found: &Discovery) -> Vec<Gpu> {
+    let mut gpus: Vec<Gpu> =
+        root.list("/sys/bus/pci/devices").iter().filter_map(|at| gpu(at)).collect();
+    let mut unplaced = Vec::new();
+    for device in found.devices().filter(|device| device.device_type() != Some(DeviceType::Cpu)) {
+        let here = |gpu: &Gpu| device.pci_address().is_some_and(|at| at.fits(gpu.address));
+        if let Some(gpu) = gpus.iter_mut().find(|gpu| gpu.device.is_none() && here(gpu)) {
+            gpu.device = Some(device);
+        } else if !gpus.iter().any(here) {
+            unplaced.push(device);
+        }
+    }
+    // Some drivers give no address, and in a sandbox the bus may have others than the driver's.
+    for device in unplaced {
+        let maker = maker_of(&device);
+        if let Some(gpu) =
+            gpus.iter_mut().find(|gpu| gpu.device.is_none() && Some(gpu.maker) == maker)
+        {
+            gpu.device = Some(device);
+        }
+    }
+    gpus
+}
+
+/// Who made a device, if it is a GPU.
+pub(crate) fn maker_of(device: &Device) -> Option<Vendor> {
+    let maker = Vendor::of_pci_gpu(device.get(property::VENDOR_ID).ok()?);
+    maker.filter(|_| device.device_type() != Some(DeviceType::Cpu))
+}
+
+fn gpu(folder: &Path) -> Option<Gpu> {
+    let maker = Vendor::of_pci_gpu(number(&folder.join("vendor"))?)?;
+    let class = number(&folder.join("class"))? >> 16;
+    let computes = class == DISPLAY_CLASS || (class, maker) == (ACCELERATOR_CLASS, Vendor::Amd);
+    // A virtual function is a share of a card that is listed already.
+    if !computes || folder.join("physfn").is_symlink() {
+        return None;
+    }
+    let model = number(&folder.join("device")).unwrap_or_default();
+    let address = folder.file_name()?.to_str()?.parse().ok()?;
+    let kernel_driver = link_name(&folder.join("driver"));
+    (!only_displays(maker, model)).then_some(Gpu {
+        address,
+        maker,
+        model,
+        kernel_driver,
+        device: None,
+    })
+}
+
+/// ATI's chips on the boards of servers: Rage XL, Radeon 7000 and ES1000.
+fn only_displays(maker: Vendor, model: u32) -> bool {
+    maker == Vendor::Amd && matches!(model, 0x4752 | 0x5159 | 0x515E | 0x5969)
+}
+
+pub(super) fn nodes(root: &Root) -> Vec<Node> {
+    let groups = root.text("/etc/group").unwrap_or_default();
+    let paths = root.list("/dev/dri").into_iter().chain(root.list("/dev"));
+    paths.filter_map(|path| node(root, path, &groups)).collect()
+}
+
+fn node(root: &Root, path: PathBuf, groups: &str) -> Option<Node> {
+    let name = path.file_name()?.to_str()?;
+    let card = root.join("/sys/class/drm").join(name).join("device");
+    let numbered = |prefix| name.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
+    let maker = match name {
+        "kfd" => Some(Vendor::Amd),
+        "nvidiactl" | "nvidia-uvm" => Some(Vendor::Nvidia),
+        _ if numbered("nvidia") => Some(Vendor::Nvidia),
+        _ if numbered("renderD") => number(&card.join("vendor")).and_then(Vendor::of_pci_gpu),
+        _ => return None,
+    };
+    let (_, group, mode) = ownership(&path)?;
+    let group = group.to_string();
+    let mut rows = groups.lines().map(|line| line.split(':').collect::<Vec<_>>());
+    let (group, members) = match rows.find(|row| row.get(2) == Some(&&*group)).as_deref() {
+        Some([name, _, _, members]) => {
+            (name.to_string(), members.split(',').map(Into::into).collect())
+        }
+        _ => (group, Vec::new()),
+    };
+    let address = link_name(&card).and_then(|name| name.parse().ok());
+    let kernel_driver = link_name(&card.join("driver"));
+    Some(Node {
+        allowed: may_use(&path),
+        path,
+        group,
+        mode,
+        members,
+        maker,
+        address,
+        kernel_driver,
+    })
+}
+
+fn number(file: &Path) -> Option<u32> {
+    u32::from_str_radix(text(file)?.trim_start_matches("0x"), 16).ok()
+}
+
+fn link_name(link: &Path) -> Option<String> {
+    Some(fs::read_link(link).ok()?.file_name()?.to_str()?.to_owned())
+}

@@ -1,0 +1,87 @@
+//! The loader in use, the folder that it reads, and the other loaders that are installed.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::root::Root;
+use crate::hardware::loaders::NAMES;
+use crate::install::{
+    Architecture, Linker, LoaderEntry, LoaderFile, LoaderKind, Lookup, NamedBy, Unread, Unreadable,
+    variable,
+};
+
+/// Where toolkits keep a loader of their own.
+const TOOLKITS: [&str; 5] = [
+    "/usr/local/cuda/lib64",
+    "/opt/cuda/lib64",
+    "/opt/rocm/lib",
+    "/opt/intel/oneapi/compiler/latest/lib",
+    "/usr/local/lib",
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    pub unreadable: Unreadable,
+    /// The variable that names it, unless it is the loader's own.
+    pub chosen_by: Option<&'static str>,
+    /// Why it cannot be listed.
+    pub fault: Option<io::ErrorKind>,
+}
+
+/// The loader's folder and its entries.
+pub(super) fn follow(loader: &LoaderFile, lookup: Lookup) -> (Option<Folder>, Vec<LoaderEntry>) {
+    let mut entries = loader.entries(lookup);
+    let mut path = loader.folder(lookup);
+    // ocl-icd takes a folder that does not exist for the name of a library. The user did not.
+    if path.is_none() && entries.last().is_some_and(leads_nowhere) {
+        path = entries.pop().and(lookup(variable::VENDORS)).map(PathBuf::from);
+    }
+    let folder = path.map(|path| {
+        let names_it = |name: &&str| loader.reads(name) && lookup(name).is_some_and(|v| path == v);
+        Folder {
+            unreadable: Unreadable::on_way_to(&path),
+            chosen_by: [variable::VENDORS, variable::VENDOR_PATH].into_iter().find(names_it),
+            fault: fs::read_dir(&path).err().map(|error| error.kind()),
+            path,
+        }
+    });
+    (folder, entries)
+}
+
+fn leads_nowhere(entry: &LoaderEntry) -> bool {
+    match (&entry.named_by, &entry.library) {
+        (NamedBy::File { content, .. }, _) => *content == Err(Unread::Missing),
+        (NamedBy::Variable(variable::VENDORS), Some(name)) => {
+            !Path::new(name).exists() && !name.to_string_lossy().contains(".so")
+        }
+        _ => false,
+    }
+}
+
+/// The loaders for this processor that another program might get.
+pub(super) fn others(
+    in_use: Option<&LoaderFile>,
+    lookup: Lookup,
+    root: &Root,
+    linker: &Linker,
+) -> Vec<LoaderFile> {
+    let conda = lookup("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib"));
+    let folders: Vec<&str> =
+        TOOLKITS.into_iter().chain(conda.iter().filter_map(|at| at.to_str())).collect();
+    let mut seen: Vec<PathBuf> =
+        in_use.iter().filter_map(|it| it.path.canonicalize().ok()).collect();
+    let mut others = Vec::new();
+    let names = NAMES.iter().filter(|name| !Linker::is_path(OsStr::new(name)));
+    for path in names.flat_map(|name| root.libraries(name, &folders, linker)) {
+        let Ok(real) = path.canonicalize() else { continue };
+        if !seen.contains(&real) && !Architecture::is_foreign(&real) {
+            let is_loader =
+                |file: &LoaderFile| file.kind != LoaderKind::Other || file.vendors.is_some();
+            others.extend(LoaderFile::read(&path).filter(is_loader));
+            seen.push(real);
+        }
+    }
+    others
+}

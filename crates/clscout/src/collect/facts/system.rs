@@ -1,0 +1,39 @@
+//! The operating system, and the user's standing in it.
+
+use super::root::Root;
+use crate::hardware::{Family, Package};
+use crate::problem::Fix;
+use crate::sys::files::user;
+
+#[derive(Clone, Debug)]
+pub(crate) struct System {
+    pub family: Family,
+    /// Whether the user is root, and so needs no `sudo`.
+    pub superuser: bool,
+    pub container: bool,
+    /// Whether this is WSL with NVIDIA's CUDA library passed in from Windows.
+    pub wsl_cuda: bool,
+    /// The major version of NVIDIA's kernel module, if it is loaded.
+    pub nvidia: Option<u32>,
+}
+
+impl System {
+    pub(super) fn read(root: &Root) -> Self {
+        let release = root.text("/etc/os-release").or_else(|| root.text("/usr/lib/os-release"));
+        let kernel = ["/proc/sys/kernel/osrelease", "/proc/version"].map(|file| root.text(file));
+        let wsl = kernel.iter().flatten().any(|text| text.to_lowercase().contains("microsoft"));
+        let module = root.text("/sys/module/nvidia/version");
+        let containers = ["/.dockerenv", "/run/.containerenv", "/run/secrets/kubernetes.io"];
+        Self {
+            family: Family::parse(&release.unwrap_or_default()),
+            superuser: user() == 0,
+            container: containers.iter().any(|sign| root.has(sign)),
+            wsl_cuda: (wsl || root.has("/dev/dxg")) && root.has("/usr/lib/wsl/lib/libcuda.so.1"),
+            nvidia: module.and_then(|version| version.split('.').next()?.parse().ok()),
+        }
+    }
+
+    pub(crate) fn install(&self, package: Package) -> Fix {
+        self.family.install(package, self.nvidia, self.superuser)
+    }
+}

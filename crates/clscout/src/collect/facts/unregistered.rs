@@ -1,0 +1,169 @@
+//! Drivers that are installed, and that the loader does not try.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::driver::{DRIVER_ENTRY, RegisteredDriver};
+use super::icd_text::IcdText;
+use super::library::{Library, icd_stem};
+use super::loaders::Folder;
+use super::root::Root;
+use crate::discover::Probe;
+use crate::hardware::{KNOWN_DRIVERS, KnownDriver, stem};
+use crate::install::{
+    FixTarget, Linker, LoaderFile, Lookup, NamedBy, paths_in, read_regular, split_list, variable,
+};
+
+const SYSTEM_VENDORS: &str = "/etc/OpenCL/vendors";
+/// What follows `.icd` in the name of a file that was saved wrongly, and not disabled on purpose.
+const MISTAKEN_ENDINGS: [&str; 5] = ["", ".txt", ".icd", ".conf", ".json"];
+
+/// Why the loader does not try a driver.
+#[derive(Clone, Debug)]
+pub(crate) enum Omission {
+    /// `OCL_ICD_FILENAMES` lists it, and the loader does not read that.
+    Listed,
+    /// Its file in the vendors folder does not end in `.icd`.
+    Misnamed(FixTarget),
+    /// Someone has renamed its file to switch it off.
+    Disabled(FixTarget),
+    /// Its `.icd` file is in a folder from which this variable turns the loader away.
+    Hidden(PathBuf, &'static str),
+    /// Its `.icd` file is in a folder that this loader never reads.
+    Elsewhere(PathBuf),
+    /// No file names it.
+    NoFile,
+}
+
+pub(crate) struct UnregisteredDriver {
+    pub reason: Omission,
+    pub library: Library,
+    /// A new `.icd` file that would register it.
+    pub target: FixTarget,
+    pub probe: Option<Probe>,
+}
+
+impl UnregisteredDriver {
+    pub(crate) fn known(&self) -> Option<&'static KnownDriver> {
+        KnownDriver::of(&self.library.name)
+    }
+
+    /// Whether the user has chosen to do without it. Then it is not even probed.
+    pub(crate) fn is_switched_off(&self) -> bool {
+        matches!(self.reason, Omission::Disabled(_) | Omission::Hidden(..))
+    }
+
+    /// How many devices it lists in a process of its own.
+    pub(crate) fn devices(&self) -> usize {
+        self.probe.as_ref().map_or(0, |probe| probe.found.devices().count())
+    }
+}
+
+pub(super) struct Search<'a> {
+    pub loader: &'a LoaderFile,
+    pub lookup: Lookup<'a>,
+    pub root: &'a Root,
+    pub linker: &'a Linker,
+}
+
+impl Search<'_> {
+    /// Each library once, under the first reason that fits it.
+    pub(super) fn unregistered(
+        &self,
+        folder: Option<&Folder>,
+        drivers: &[RegisteredDriver],
+    ) -> Vec<UnregisteredDriver> {
+        let home = folder.filter(|folder| folder.fault.is_none() || folder.chosen_by.is_none());
+        let Some(home) = home.map(|folder| &folder.path).or(self.loader.vendors.as_ref()) else {
+            return Vec::new();
+        };
+        let named = drivers.iter().flat_map(|driver| &driver.text.names).map(|it| self.examine(it));
+        let mut seen: Vec<Library> = named.collect();
+        seen.extend(drivers.iter().filter_map(|driver| driver.replacement.clone()));
+
+        let mut unregistered = Vec::new();
+        let candidates =
+            [self.listed(), self.without_icd_ending(folder), self.elsewhere(folder), self.known()];
+        for (reason, library) in candidates.into_iter().flatten() {
+            // A second copy of a driver, in another version, is nothing to register.
+            let guessed = matches!(reason, Omission::NoFile);
+            let same = |other: &Library| {
+                other.file == library.file || (guessed && stem(&other.name) == stem(&library.name))
+            };
+            if library.fault.is_none() && !seen.iter().any(same) {
+                let target = FixTarget::new_icd(home, &icd_stem(&library.name));
+                seen.push(library.clone());
+                unregistered.push(UnregisteredDriver { reason, library, target, probe: None });
+            }
+        }
+        // The drivers of GPUs are what people miss most.
+        unregistered.sort_by_key(|driver| driver.known().is_none_or(|known| known.maker.is_none()));
+        unregistered
+    }
+
+    fn listed(&self) -> Vec<(Omission, Library)> {
+        let list = (self.lookup)(variable::FILENAMES).unwrap_or_default();
+        split_list(&list).map(|name| (Omission::Listed, self.examine(&name))).collect()
+    }
+
+    /// The files of the vendors folder that name a driver, and do not end in `.icd`.
+    fn without_icd_ending(&self, folder: Option<&Folder>) -> Vec<(Omission, Library)> {
+        let files = folder.into_iter().flat_map(|folder| paths_in(&folder.path));
+        let files = files.filter(|file| file.extension().is_none_or(|it| it != "icd"));
+        files.filter_map(|file| self.driver_in_other_file(&file)).collect()
+    }
+
+    fn driver_in_other_file(&self, file: &Path) -> Option<(Omission, Library)> {
+        let name = file.file_name()?.to_string_lossy().to_lowercase();
+        let library = self.named_in(&read_regular(file, 4096).ok()?)?;
+        let ending = match name.split_once(".icd") {
+            Some((_, ending)) => ending.trim(),
+            None => name.rfind('.').map_or("", |dot| &name[dot..]),
+        };
+        let is_mistake = MISTAKEN_ENDINGS.contains(&ending);
+        let reason = if is_mistake { Omission::Misnamed } else { Omission::Disabled };
+        (!library.lacks(DRIVER_ENTRY)).then(|| (reason(FixTarget::of(file)), library))
+    }
+
+    /// What is registered in the system's folder, the loader's own and conda's.
+    fn elsewhere(&self, in_use: Option<&Folder>) -> Vec<(Omission, Library)> {
+        let conda =
+            (self.lookup)("CONDA_PREFIX").map(|at| Path::new(&at).join(&SYSTEM_VENDORS[1..]));
+        let folders = [self.loader.vendors.clone(), Some(SYSTEM_VENDORS.into()), conda];
+        let turned_by = in_use.map_or(Some(variable::VENDORS), |folder| folder.chosen_by);
+        let folders = folders.into_iter().flatten().map(|folder| self.root.join(folder));
+        let mut found = Vec::new();
+        for entry in folders.flat_map(|folder| self.loader.icd_files(&folder)) {
+            let NamedBy::File { path, content: Ok(content) } = entry.named_by else { continue };
+            let Some(library) = self.named_in(&content) else { continue };
+            found.push(match turned_by {
+                Some(variable) => (Omission::Hidden(path, variable), library),
+                None => (Omission::Elsewhere(path), library),
+            });
+        }
+        found
+    }
+
+    fn known(&self) -> Vec<(Omission, Library)> {
+        let libraries = KNOWN_DRIVERS.iter().filter_map(|known| self.installed(known));
+        libraries.map(|library| (Omission::NoFile, library)).collect()
+    }
+
+    fn installed(&self, known: &KnownDriver) -> Option<Library> {
+        let by_name = self.examine(known.library.as_ref());
+        let paths = self.root.libraries(known.library, known.folders, self.linker);
+        let mut libraries = paths.into_iter().map(|path| self.examine(path.as_os_str()));
+        let library = libraries.find(|library| library.fault.is_none())?;
+        // The bare name outlives an update that moves the file.
+        Some(if by_name.file == library.file { by_name } else { library })
+    }
+
+    fn named_in(&self, content: &[u8]) -> Option<Library> {
+        let library = self.examine(IcdText::parse(content).names.first()?);
+        library.fault.is_none().then_some(library)
+    }
+
+    fn examine(&self, name: &OsStr) -> Library {
+        Library::examine(name, self.linker)
+    }
+}

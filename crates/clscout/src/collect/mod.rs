@@ -1,0 +1,14 @@
+//! Asks drivers and the system for what discovery does not have, and returns plain data.
+
+#[cfg(feature = "bench")]
+pub(crate) mod bench;
+pub(crate) mod build;
+#[cfg(feature = "clinfo")]
+pub(crate) mod deep;
+#[cfg(feature = "doctor")]
+pub(crate) mod facts;
+#[cfg(feature = "clinfo")]
+pub(crate) mod loader;
+pub(crate) mod open;
+#[cfg(feature = "doctor")]
+pub(crate) mod trial;

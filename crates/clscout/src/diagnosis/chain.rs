@@ -1,0 +1,195 @@
+//! Lays the facts out as the chain that a program follows to a device.
+
+use super::checks::{describe_loader, list};
+use super::report::{Link, LinkKind};
+use crate::collect::facts::{Facts, Gpu, Layer, RegisteredDriver, Trial};
+use crate::hardware::loaders::VARIABLE;
+use crate::hardware::{KNOWN_DRIVERS, RUSTICL_ENABLE};
+use crate::install::{LoaderFile, NamedBy, variable};
+use crate::machine::{Device, Platform};
+use crate::opencl::Refusal;
+use crate::problem::{Problem, ProblemKind, Severity, Subject};
+
+/// The variables that decide which drivers and layers there are.
+const DECISIVE: [&str; 4] =
+    [variable::VENDORS, variable::VENDOR_PATH, variable::FILENAMES, variable::LAYERS];
+/// How many of a driver's last lines of output are shown.
+const LAST_LINES: usize = 10;
+
+pub(super) fn of(facts: &Facts, problems: &[Problem]) -> Vec<Link> {
+    let chain = Chain { facts, problems };
+    let mut links = vec![chain.loader()];
+    links.extend(facts.other_loaders.iter().map(|it| loader_link(LinkKind::OtherLoader, it)));
+    links.extend(chain.variables());
+    links.extend(facts.layers.iter().map(|layer| chain.layer(layer)));
+    links.extend(chain.folder());
+    links.extend(facts.drivers.iter().map(|driver| chain.driver(driver)));
+    let unowned = facts.found.platforms().filter(|platform| facts.driver_of(platform).is_none());
+    links.extend(unowned.map(|platform| chain.platform(&platform)));
+    links.extend(facts.gpus.iter().map(|gpu| chain.gpu(gpu)));
+    links
+}
+
+impl Link {
+    fn new(kind: LinkKind, name: impl ToString) -> Self {
+        Self { kind, name: name.to_string(), detail: None, severity: None, links: Vec::new() }
+    }
+
+    fn saying(self, detail: impl ToString) -> Self {
+        Self { detail: Some(detail.to_string()), ..self }
+    }
+
+    fn rated(self, severity: impl Into<Option<Severity>>) -> Self {
+        Self { severity: severity.into(), ..self }
+    }
+}
+
+fn loader_link(kind: LinkKind, loader: &LoaderFile) -> Link {
+    let (read, ignored): (Vec<_>, Vec<_>) = DECISIVE.into_iter().partition(|it| loader.reads(it));
+    let mut detail = describe_loader(loader);
+    for (verb, names) in [("reads", read), ("ignores", ignored)] {
+        if !names.is_empty() {
+            detail += &format!("; {verb} {}", list(names));
+        }
+    }
+    Link::new(kind, loader.path.display()).saying(detail)
+}
+
+struct Chain<'a> {
+    facts: &'a Facts,
+    problems: &'a [Problem],
+}
+
+impl Chain<'_> {
+    fn worst(&self, about: impl Fn(&Problem) -> bool) -> Option<Severity> {
+        self.problems.iter().filter(|problem| about(problem)).map(Problem::severity).max()
+    }
+
+    fn loader(&self) -> Link {
+        match (&self.facts.loader, self.facts.found.loader()) {
+            (Some(loader), _) => loader_link(LinkKind::Loader, loader),
+            (None, Some(name)) => Link::new(LinkKind::Loader, name),
+            (None, None) => Link::new(LinkKind::Loader, "none").rated(Severity::Error),
+        }
+    }
+
+    fn variables(&self) -> Vec<Link> {
+        let of_drivers =
+            KNOWN_DRIVERS.iter().flat_map(|it| it.filters.iter().chain(it.build_options));
+        let others = [VARIABLE, RUSTICL_ENABLE].into_iter().chain(of_drivers.copied());
+        variable::ALL.into_iter().chain(others).filter_map(|name| self.variable(name)).collect()
+    }
+
+    fn variable(&self, name: &str) -> Option<Link> {
+        let value = self.facts.variable(name)?.display();
+        let link = Link::new(LinkKind::Variable, format!("{name}={value}"));
+        let loader = self.facts.loader.as_ref().filter(|_| variable::ALL.contains(&name));
+        if loader.is_none_or(|loader| loader.reads(name)) {
+            return Some(link);
+        }
+        let subject = Subject::Variable(name.to_owned());
+        let severity = self.worst(|problem| *problem.subject() == subject);
+        Some(link.saying("ignored by this loader").rated(severity))
+    }
+
+    fn layer(&self, layer: &Layer) -> Link {
+        let link = Link::new(LinkKind::Layer, layer.name());
+        let link = link.rated(self.worst(|problem| problem.driver() == Some(&layer.name())));
+        match layer.library.as_ref().filter(|_| layer.target.is_some()) {
+            Some(library) => link.saying(library.file.display()),
+            None => link,
+        }
+    }
+
+    fn folder(&self) -> Option<Link> {
+        let folder = self.facts.folder.as_ref()?;
+        let files = self.facts.drivers.iter().filter(|driver| driver.target.is_some()).count();
+        let detail = match (folder.fault, files) {
+            (Some(std::io::ErrorKind::NotFound), _) => "does not exist".to_owned(),
+            (Some(fault), _) => fault.to_string(),
+            (None, 0) => "no .icd file".to_owned(),
+            (None, 1) => "1 .icd file".to_owned(),
+            (None, files) => format!("{files} .icd files"),
+        };
+        let severity = (files == 0 && !self.facts.has_devices()).then_some(Severity::Error);
+        Some(Link::new(LinkKind::Folder, folder.path.display()).saying(detail).rated(severity))
+    }
+
+    fn driver(&self, driver: &RegisteredDriver) -> Link {
+        let name = driver.name();
+        let about = |problem: &Problem| {
+            problem.driver() == Some(&name) && *problem.kind() != ProblemKind::CannotBuild
+        };
+        let mut link = Link::new(LinkKind::Driver, &name).rated(self.worst(about));
+        let kinds = self.problems.iter().filter(|it| about(it) && it.severity() > Severity::Note);
+        let mut details: Vec<_> = kinds.map(|problem| problem.kind().to_string()).collect();
+        details.dedup();
+        if let NamedBy::Variable(variable) = driver.entry.named_by {
+            details.insert(0, format!("from {variable}"));
+        }
+        if matches!(driver.refusal(), Some(Refusal::Declined(_)))
+            && link.severity <= Some(Severity::Note)
+        {
+            details.push("no platform".to_owned());
+        }
+        if let Some(other) = self.facts.loaded_twin(driver).filter(|_| driver.is_read_as_meant()) {
+            details.push(format!("loaded already as {}", other.name()));
+        }
+        link.detail = (!details.is_empty()).then(|| details.join(", "));
+
+        link.links.extend(driver.library.as_ref().map(|library| {
+            let severity = self.worst(|problem| {
+                use ProblemKind::{LibraryMissing, LibraryUnloadable};
+                about(problem) && matches!(problem.kind(), LibraryMissing | LibraryUnloadable)
+            });
+            Link::new(LinkKind::Library, library.file.display()).rated(severity)
+        }));
+        let output = driver.probe.iter().flat_map(|probe| probe.output.lines());
+        let lines: Vec<_> = output.filter(|line| !line.trim().is_empty()).collect();
+        let last = lines.iter().skip(lines.len().saturating_sub(LAST_LINES));
+        link.links.extend(last.map(|line| Link::new(LinkKind::Output, line).rated(Severity::Note)));
+        link.links.extend(driver.platforms.iter().map(|platform| self.platform(platform)));
+        link
+    }
+
+    fn platform(&self, platform: &Platform) -> Link {
+        let name = platform.name().unwrap_or_else(|| "(unnamed)".to_owned());
+        let link = Link::new(LinkKind::Platform, format!("{} {name}", platform.index()));
+        match platform.devices().len() {
+            0 => link.saying("no device"),
+            _ => Link { links: platform.devices().map(|it| self.device(&it)).collect(), ..link },
+        }
+    }
+
+    fn device(&self, device: &Device) -> Link {
+        let name = device.name().unwrap_or_else(|| "(unnamed)".to_owned());
+        let link = Link::new(LinkKind::Device, format!("{} {name}", device.index()));
+        let trial = self.facts.trials.iter().find(|(tried, _)| tried.index() == device.index());
+        let trial = trial.map_or(&Trial::OutOfTime, |(_, trial)| trial);
+        let detail = match trial {
+            Trial::Passed => "builds and runs a kernel".to_owned(),
+            Trial::Failed(failure) => failure.step.to_string(),
+            Trial::Died(problem) => format!("{} on a tiny kernel", problem.kind()),
+            Trial::OutOfTime => "not tried".to_owned(),
+        };
+        link.saying(detail).rated(trial.severity(device))
+    }
+
+    fn gpu(&self, gpu: &Gpu) -> Link {
+        let link =
+            Link::new(LinkKind::Gpu, format!("{} {} {:04x}", gpu.address, gpu.maker, gpu.model));
+        let kernel = gpu.kernel_driver.as_deref().unwrap_or("none");
+        match &gpu.device {
+            Some(device) => {
+                link.saying(format!("kernel driver {kernel}; device {}", device.index()))
+            }
+            None => {
+                let own = self.worst(|problem| {
+                    matches!(problem.subject(), Subject::Gpus(all) if all.contains(&gpu.address))
+                });
+                let link = link.saying(format!("kernel driver {kernel}; no OpenCL device"));
+                link.rated(own.unwrap_or(self.facts.severity_of_missing_device()))
+            }
+        }
+    }
+}

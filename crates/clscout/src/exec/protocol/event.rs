@@ -1,0 +1,138 @@
+//! The child's events as frames. There are hundreds of queries and answers for each device, so
+//! those are bytes. The rest is JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::frame;
+use crate::exec::task::Event;
+use crate::exec::{Question, Step};
+use crate::record::{Answer, Silence};
+use crate::value::Code;
+
+const STEP: u8 = b'S';
+const MESSAGE: u8 = b'M';
+const QUERY: u8 = b'Q';
+const BYTES: u8 = b'B';
+const FAILED: u8 = b'F';
+const TOO_LARGE: u8 = b'L';
+const NOT_ASKED: u8 = b'U';
+
+/// In a query's frame, the number of the device where the platform itself is asked.
+const NO_DEVICE: u16 = u16::MAX;
+
+/// An event whose message is still JSON: only the task knows its type.
+pub(crate) type RawEvent = Event<Vec<u8>>;
+
+impl<M: DeserializeOwned> Event<M> {
+    pub(in crate::exec) fn from_raw(event: RawEvent) -> Option<Self> {
+        Some(match event {
+            Event::Step(step) => Self::Step(step),
+            Event::Answer(answer) => Self::Answer(answer),
+            Event::Message(json) => Self::Message(serde_json::from_slice(&json).ok()?),
+        })
+    }
+}
+
+pub(in crate::exec) fn write_event(
+    to: &mut dyn Write,
+    event: &Event<impl Serialize>,
+) -> io::Result<()> {
+    match event {
+        Event::Step(Step::Query(question)) => frame::write(to, QUERY, &pack(*question)),
+        Event::Step(step) => frame::write_json(to, STEP, step),
+        Event::Answer(Answer::Bytes(bytes)) => frame::write(to, BYTES, bytes),
+        Event::Answer(Answer::Failed(code)) => {
+            frame::write(to, FAILED, &code.number().to_le_bytes())
+        }
+        Event::Answer(Answer::TooLarge(size)) => frame::write(to, TOO_LARGE, &size.to_le_bytes()),
+        Event::Answer(Answer::Silent(_)) => frame::write(to, NOT_ASKED, &[]),
+        Event::Message(message) => frame::write_json(to, MESSAGE, message),
+    }
+}
+
+fn decode(tag: u8, body: &[u8]) -> Option<RawEvent> {
+    Some(match tag {
+        QUERY => Event::Step(Step::Query(unpack(body.try_into().ok()?))),
+        STEP => Event::Step(serde_json::from_slice(body).ok()?),
+        BYTES => Event::Answer(Answer::Bytes(body.to_vec())),
+        FAILED => {
+            Event::Answer(Answer::Failed(Code::new(i32::from_le_bytes(body.try_into().ok()?))))
+        }
+        TOO_LARGE => Event::Answer(Answer::TooLarge(u64::from_le_bytes(body.try_into().ok()?))),
+        NOT_ASKED => Event::Answer(Answer::Silent(Silence::NotAsked)),
+        MESSAGE => Event::Message(body.to_vec()),
+        _ => return None,
+    })
+}
+
+fn pack(Question { platform, device, id }: Question) -> [u8; 8] {
+    let device = device.unwrap_or(NO_DEVICE);
+    (u64::from(platform) << 48 | u64::from(device) << 32 | u64::from(id)).to_le_bytes()
+}
+
+fn unpack(bytes: [u8; 8]) -> Question {
+    let packed = u64::from_le_bytes(bytes);
+    let device = Some((packed >> 32) as u16).filter(|device| *device != NO_DEVICE);
+    Question { platform: (packed >> 48) as u16, device, id: packed as u32 }
+}
+
+/// Turns the pieces of a child's stream into events.
+#[derive(Default)]
+pub(in crate::exec) struct EventReader {
+    unread: Vec<u8>,
+}
+
+impl EventReader {
+    /// The events that `piece` completes, or `None` if the stream is garbled.
+    pub(in crate::exec) fn feed(&mut self, piece: &[u8]) -> Option<Vec<RawEvent>> {
+        self.unread.extend_from_slice(piece);
+        let (mut events, mut rest) = (Vec::new(), self.unread.as_slice());
+        while let Some((tag, body, after)) = frame::split_first(rest) {
+            events.push(decode(tag, body)?);
+            rest = after;
+        }
+        self.unread.drain(..self.unread.len() - rest.len());
+        Some(events)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn query(device: Option<u16>) -> Event<String> {
+        Event::Step(Step::Query(Question { platform: 255, device, id: u32::MAX }))
+    }
+
+    #[test]
+    fn events_survive_any_cut_of_the_stream() {
+        let sent = [
+            query(None),
+            Event::Answer(Answer::Bytes(b"GPU\0".to_vec())),
+            query(Some(4095)),
+            Event::Answer(Answer::Failed(Code::INVALID_VALUE)),
+            Event::Answer(Answer::TooLarge(1 << 42)),
+            Event::Answer(Answer::Bytes(Vec::new())),
+            Event::Message("done".to_owned()),
+            Event::Step(Step::Unload),
+        ];
+        let mut stream = Vec::new();
+        sent.iter().for_each(|event| write_event(&mut stream, event).unwrap());
+        for size in 1..=stream.len() {
+            let mut reader = EventReader::default();
+            let raw = stream.chunks(size).flat_map(|piece| reader.feed(piece).unwrap());
+            let got: Vec<Event<String>> =
+                raw.map(|event| Event::from_raw(event).unwrap()).collect();
+            assert_eq!(format!("{got:?}"), format!("{sent:?}"));
+        }
+    }
+
+    #[test]
+    fn a_garbled_stream_is_refused() {
+        assert!(EventReader::default().feed(b"?\0\0\0\0").is_none());
+        assert!(EventReader::default().feed(b"Q\x01\0\0\0x").is_none());
+    }
+}

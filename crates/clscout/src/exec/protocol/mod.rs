@@ -1,0 +1,60 @@
+//! What a caller and its worker say to each other, over the worker's standard input and output.
+//!
+//! 1. The caller sends one frame, with a [`Request`].
+//! 2. The supervisor answers with a greeting (`handshake`). The worker may be another program, of
+//!    another version, so the caller trusts nothing before it has checked that.
+//! 3. The supervisor sends frames (`frame`): pieces of the child's stream of events (`event`), and
+//!    what the child printed. The last frame says how the child ended.
+//!
+//! The caller keeps the worker's input open all along. When it closes, the supervisor kills the child.
+
+mod event;
+pub(super) mod frame;
+pub(super) mod handshake;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+pub(super) use event::{EventReader, RawEvent, write_event};
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::Task;
+use crate::sys::Exit;
+
+/// The version of everything that is sent: frames, events, and each task with its messages. Raise
+/// it with any change to them. The request's frame and the greeting's first words never change.
+pub(super) const VERSION: u32 = 1;
+
+/// The one argument that a worker is started with.
+pub(super) const WORKER_ARGUMENT: &str = "--clscout-worker";
+
+/// The supervisor's last word: how the child ended, or why that is not known.
+pub(super) type ChildEnd = Result<Exit, String>;
+
+/// The one thing that a worker is started for.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Request {
+    version: u32,
+    /// The loader to use in place of the system's.
+    pub(super) loader: Option<OsString>,
+    /// The [name](Task::NAME) of the task.
+    pub name: String,
+    task: Box<RawValue>,
+}
+
+impl Request {
+    pub(super) fn new<T: Task>(task: T, loader: Option<&Path>) -> serde_json::Result<Self> {
+        let (loader, name) = (loader.map(Into::into), T::NAME.to_owned());
+        Ok(Self { version: VERSION, loader, name, task: to_raw_value(&task)? })
+    }
+
+    /// The request in `json`, if it is one of our version.
+    pub(super) fn parse(json: &[u8]) -> Option<Self> {
+        serde_json::from_slice(json).ok().filter(|request: &Self| request.version == VERSION)
+    }
+
+    pub(crate) fn task<T: Task>(&self) -> serde_json::Result<T> {
+        serde_json::from_str(self.task.get())
+    }
+}

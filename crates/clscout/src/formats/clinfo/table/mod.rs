@@ -1,0 +1,78 @@
+//! clinfo's labels, order and spellings: the one copy that the reader and the writer share.
+//!
+//! A query that is in the catalogue and not here is read and written all the same, as one of the
+//! [newer](Row::newer) rows.
+
+mod device;
+mod labels;
+mod row;
+mod sdk;
+pub(super) mod spellings;
+mod when;
+
+use std::sync::LazyLock;
+
+pub(super) use labels::{
+    DEVICES, Dialect, LOADER_HEADING, LOADER_ROWS, Label, Meaning, NULL_HEADING, PLATFORMS, Pair,
+    starting_with,
+};
+pub(super) use row::{Row, Shape};
+pub(super) use spellings::Words;
+pub(super) use when::When;
+
+use crate::catalog::{Object, Property, property, property::platform};
+use row::rows;
+
+/// The column at which the human and raw forms start a value.
+pub(super) const VALUE_COLUMN: usize = 50;
+
+const PLATFORM: &[Row] = {
+    use {Shape::*, When::*};
+    rows! { platform:
+        Both NAME "Platform Name";
+        Both VENDOR "Platform Vendor";
+        Both VERSION "Platform Version";
+        Both PROFILE "Platform Profile";
+        Both EXTENSIONS "Platform Extensions";
+        Both EXTENSIONS_WITH_VERSION "Platform Extensions with Version" | "Platform Extensions' versions" => Since(3, 0);
+        Both NUMERIC_VERSION "Platform Numeric Version" => Since(3, 0);
+        Both ICD_SUFFIX_KHR "Platform Extensions function suffix" => Mentions("cl_khr_icd");
+        Both MAX_KEYS_AMD "Platform Max metadata object keys (AMD)" => Mentions("cl_amd_object_metadata");
+        Both HOST_TIMER_RESOLUTION "Platform Host timer resolution", Unit("ns") => Since(2, 1);
+        Both EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR "Platform External memory handle types", Named(&spellings::MEMORY_HANDLES) => Mentions("cl_khr_external_memory");
+        Both SEMAPHORE_TYPES_KHR "Platform Semaphore types", Named(&spellings::SEMAPHORES) => Mentions("cl_khr_semaphore");
+        Both SEMAPHORE_IMPORT_HANDLE_TYPES_KHR "Platform External semaphore import types", Named(&spellings::SEMAPHORE_HANDLES) => Mentions("cl_khr_external_semaphore");
+        Both SEMAPHORE_EXPORT_HANDLE_TYPES_KHR "Platform External semaphore export types", Named(&spellings::SEMAPHORE_HANDLES) => Mentions("cl_khr_external_semaphore");
+    }
+};
+
+/// Old queries that clinfo leaves out on purpose: they describe a handle, not the hardware.
+const LEFT_OUT: &[&Property] = &[
+    property::PLATFORM.property(),
+    property::PARENT_DEVICE.property(),
+    property::PARENT_DEVICE_EXT.property(),
+    property::PARTITION_TYPE.property(),
+    property::PARTITION_STYLE_EXT.property(),
+    property::REFERENCE_COUNT.property(),
+    property::REFERENCE_COUNT_EXT.property(),
+];
+
+/// The rows of a platform or a device. Those of clinfo 3.0.23 come first, each at the position
+/// that its error messages give.
+pub(super) fn rows_of(object: Object) -> &'static [Row] {
+    static PLATFORMS: LazyLock<Vec<Row>> = LazyLock::new(|| all(Object::Platform, PLATFORM, &[]));
+    static DEVICES: LazyLock<Vec<Row>> =
+        LazyLock::new(|| all(Object::Device, device::ROWS, device::NEWER));
+    if object == Object::Platform { &PLATFORMS } else { &DEVICES }
+}
+
+fn all(object: Object, known: &[Row], newer: &[Row]) -> Vec<Row> {
+    let listed = known.iter().chain(newer).filter_map(|row| row.property);
+    let mut taken: Vec<u32> = listed.chain(LEFT_OUT.iter().copied()).map(Property::id).collect();
+    taken.sort_unstable();
+    let unlisted = Property::all()
+        .filter(|it| it.object() == object && taken.binary_search(&it.id()).is_err())
+        .map(Row::from_catalog);
+    let newer = newer.iter().copied().chain(unlisted).map(|row| Row { newer: true, ..row });
+    known.iter().copied().chain(newer).collect()
+}

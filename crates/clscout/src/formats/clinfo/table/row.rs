@@ -1,0 +1,149 @@
+//! One line of a report: its label, how its value is written, and when it is shown.
+
+use super::{Dialect, When, Words};
+use crate::catalog::{Object, Property};
+
+/// The raw name of the one value that comes from a kernel and not from a query of the device.
+const KERNEL_MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::formats::clinfo) struct Row {
+    pub(super) forms: Forms,
+    /// `None` for a heading and for the kernel's multiple.
+    pub property: Option<&'static Property>,
+    /// How the raw name ends, which picks one of the property's aliases.
+    pub(super) key: &'static str,
+    /// With the indentation that it has under a heading.
+    pub label: &'static str,
+    /// The labels and raw names that older versions printed.
+    pub(super) former: &'static [&'static str],
+    pub shape: Shape,
+    pub when: When,
+    /// clinfo 3.0.23 does not have it.
+    pub newer: bool,
+}
+
+/// The forms that a row is in. The human form joins some values that the raw one keeps apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Forms {
+    Both,
+    Human,
+    Raw,
+    Sdk,
+}
+
+/// How a value is written, beyond what its type implies. Most shapes affect the human form only.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::formats::clinfo) enum Shape {
+    Plain,
+    Hex,
+    /// A number with this after it.
+    Unit(&'static str),
+    /// `65536 (64KiB)`.
+    Memory,
+    /// Sizes in KiB, each like `Memory`.
+    FreeMemory,
+    /// `1024 bits (128 bytes)`.
+    Bits,
+    /// `1024x1024x64`.
+    Times,
+    /// The positions of set bits: `0-3, 16`.
+    Ranges,
+    /// Nanoseconds, then the date that they reach from 1970.
+    Date,
+    /// Several queries with a separator between them and a unit after: `8.9`, `16x16 pixels`.
+    Joined(&'static [&'static Property], &'static str, &'static str),
+    /// The preferred width and this native one, then what provides the type.
+    Vector(&'static Property, &'static [When]),
+    /// `64, Little-Endian`.
+    Architecture,
+    /// NVIDIA's domain, bus and slot as one address.
+    NvidiaAddress,
+    /// Flags or constants, by name.
+    Named(&'static Words),
+    /// What provides the flags, then a line of yes or no for each.
+    Checklist(&'static Words, &'static [When]),
+    /// A checklist that the human form leaves out unless the type is provided.
+    Precision(&'static Words, When),
+    /// Groups of context properties.
+    Interops,
+    /// One item of an array, on a line of its own.
+    Item,
+    /// No value; at most what provides the lines below.
+    Heading(&'static [When]),
+    KernelMultiple,
+}
+
+impl Row {
+    pub(super) fn from_catalog(property: &'static Property) -> Self {
+        let label = match property.object() {
+            // Made once for the life of the process.
+            Object::Platform => format!("Platform {}", property.label()).leak(),
+            _ => property.label(),
+        };
+        let (forms, key, shape, when) = (Forms::Both, "", Shape::Plain, When::Provided(property));
+        Self { forms, property: Some(property), key, label, former: &[], shape, when, newer: true }
+    }
+
+    pub fn is_in(&self, dialect: Dialect) -> bool {
+        match self.forms {
+            Forms::Both => dialect != Dialect::Sdk,
+            Forms::Human => dialect == Dialect::Human,
+            Forms::Raw => dialect == Dialect::Raw,
+            Forms::Sdk => dialect == Dialect::Sdk,
+        }
+    }
+
+    pub fn is(&self, property: &Property) -> bool {
+        self.property == Some(property)
+    }
+
+    pub fn is_of_platform(&self) -> bool {
+        self.property.is_some_and(|property| property.object() == Object::Platform)
+    }
+
+    /// Its name in the raw and JSON forms.
+    pub fn name(&self) -> &'static str {
+        let Some(property) = self.property else {
+            return if matches!(self.shape, Shape::KernelMultiple) { KERNEL_MULTIPLE } else { "" };
+        };
+        property.names().find(|name| name.ends_with(self.key)).unwrap_or(property.name())
+    }
+
+    pub fn words(&self) -> Option<&'static Words> {
+        match self.shape {
+            Shape::Named(words) | Shape::Checklist(words, _) | Shape::Precision(words, _) => {
+                Some(words)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Rows whose keys are in `$keys`. The shape defaults to `Plain` and the condition to `Always`:
+///
+/// ```text
+/// Forms KEY "Label" | "Former label", Shape => When;
+/// ```
+macro_rules! rows {
+    ($keys:ident: $(
+        $forms:ident $key:tt $label:literal $(| $former:literal)* $(, $shape:expr)? $(=> $when:expr)?;
+    )*) => {
+        &[$($crate::formats::clinfo::table::Row {
+            forms: $crate::formats::clinfo::table::row::Forms::$forms,
+            property: rows!(@property $keys $key),
+            key: stringify!($key),
+            label: $label,
+            former: &[$($former),*],
+            shape: rows!(@last $crate::formats::clinfo::table::Shape::Plain $(, $shape)?),
+            when: rows!(@last $crate::formats::clinfo::table::When::Always $(, $when)?),
+            newer: false,
+        }),*]
+    };
+    (@property $keys:ident _) => { None };
+    (@property $keys:ident $key:ident) => { Some($keys::$key.property()) };
+    (@last $default:expr) => { $default };
+    (@last $default:expr, $given:expr) => { $given };
+}
+
+pub(super) use rows;

@@ -1,0 +1,261 @@
+//! How reports spell flags and constants. The misspellings are clinfo's, and scripts match them.
+
+use crate::catalog::{Property, property as p};
+
+/// The named values of one type, in the order in which they are printed.
+#[derive(Debug)]
+pub(in crate::formats::clinfo) struct Words {
+    /// A query of this type. Its constants are the raw names.
+    of: &'static Property,
+    /// The JSON key of the list of names.
+    pub member: &'static str,
+    pub all: &'static [Word],
+    /// How many, from the first, are printed today. Older versions printed more.
+    pub printed: usize,
+    /// How many, from the first, every checklist has.
+    pub certain: usize,
+    /// What precedes a value that has no name, or `None` if such bits are left out.
+    pub unnamed: Option<&'static str>,
+}
+
+#[derive(Debug)]
+pub(in crate::formats::clinfo) struct Word {
+    pub value: u64,
+    /// The human spelling, then those of older versions and of AMD's program.
+    spellings: &'static [&'static str],
+    /// The raw name, where it is not the catalogue's.
+    raw: Option<&'static str>,
+}
+
+impl Word {
+    pub fn human(&self) -> &'static str {
+        self.spellings.first().copied().unwrap_or_default()
+    }
+}
+
+impl Words {
+    const fn new(of: &'static Property, member: &'static str, all: &'static [Word]) -> Self {
+        Self { of, member, all, printed: all.len(), certain: all.len(), unnamed: Some("") }
+    }
+
+    pub fn printed(&self) -> impl Iterator<Item = &'static Word> + use<> {
+        self.all.iter().take(self.printed)
+    }
+
+    /// The bits that every checklist has.
+    pub fn certain_bits(&self) -> u64 {
+        self.all.iter().take(self.certain).fold(0, |bits, word| bits | word.value)
+    }
+
+    pub fn raw(&self, word: &Word) -> Option<&'static str> {
+        let mut constants = self.of.kind().constants().into_iter().flat_map(|it| it.entries);
+        let mut listed = || constants.find(|(value, _)| value.cast_unsigned() == word.value);
+        word.raw.or_else(|| Some(listed()?.1))
+    }
+
+    /// The value of any spelling, however the spaces in it were changed.
+    pub fn find(&self, text: &str) -> Option<u64> {
+        let letters = |text| str::bytes(text).filter(|byte| !byte.is_ascii_whitespace());
+        let spelled = |word: &&Word| {
+            let known = word.spellings.iter().copied().chain(self.raw(word));
+            known.map(letters).any(|known| known.eq(letters(text)))
+        };
+        self.all.iter().find(spelled).map(|word| word.value)
+    }
+}
+
+/// `VALUE, "Human" | "Other" as "RAW";`
+macro_rules! words {
+    ($of:ident $member:literal: $($value:expr, $($spelling:literal)|+ $(as $raw:literal)?;)*) => {
+        Words::new(p::$of.property(), $member, &[$(Word {
+            value: $value,
+            spellings: &[$($spelling),+],
+            raw: words!(@raw $($raw)?),
+        }),*])
+    };
+    (@raw) => { None };
+    (@raw $raw:literal) => { Some($raw) };
+}
+
+pub(in crate::formats::clinfo) const DEVICE_TYPES: Words = words! { TYPE "type":
+    1 << 5, "All" as "CL_DEVICE_TYPE_ALL"; 1 << 4, "Custom";
+    1 << 3, "Accelerator" | "CL_DEVICE_TYPE_ACCRLERATOR"; 1 << 2, "GPU"; 1 << 1, "CPU"; 1, "Default";
+};
+
+pub(super) const CACHE_TYPES: Words = words! { GLOBAL_MEM_CACHE_TYPE "":
+    0, "None"; 1, "Read-Only" | "Read only"; 2, "Read/Write";
+};
+
+pub(super) const LOCAL_MEMORY_TYPES: Words = words! { LOCAL_MEM_TYPE "":
+    0, "None" as "CL_NONE"; 1, "Local" | "Scratchpad"; 2, "Global";
+};
+
+const PRECISION: Words = words! { SINGLE_FP_CONFIG "config":
+    1, "Denormals" | "Denorms"; 1 << 1, "Infinity and NANs" | "Quiet NaNs";
+    1 << 2, "Round to nearest" | "Round to nearest even"; 1 << 3, "Round to zero";
+    1 << 4, "Round to infinity" | "Round to +ve and infinity";
+    1 << 5, "IEEE754-2008 fused multiply-add"; 1 << 6, "Support is emulated in software";
+    1 << 7, "Correctly-rounded divide and sqrt operations";
+};
+pub(super) const SINGLE_PRECISION: Words = Words { certain: 6, unnamed: None, ..PRECISION };
+pub(super) const OTHER_PRECISION: Words =
+    Words { printed: 7, certain: 7, unnamed: None, ..PRECISION };
+
+pub(super) const SVM: Words = words! { SVM_CAPABILITIES "capabilities":
+    1, "Coarse-grained buffer sharing" | "Coarse grain buffer";
+    1 << 1, "Fine-grained buffer sharing" | "Fine grain buffer";
+    1 << 2, "Fine-grained system sharing" | "Fine grain system"; 1 << 3, "Atomics";
+};
+
+pub(in crate::formats::clinfo) const QUEUE: Words = words! { QUEUE_ON_HOST_PROPERTIES "queue_prop":
+    1, "Out-of-order execution" | "Out-of-Order"; 1 << 1, "Profiling";
+};
+
+/// A line among the host queue's flags that stands for an extension, and that extension.
+pub(in crate::formats::clinfo) const LOCAL_THREAD: [&str; 2] =
+    ["Local thread execution (Intel)", "cl_intel_exec_by_local_thread"];
+
+pub(super) const EXECUTION: Words = words! { EXECUTION_CAPABILITIES "type":
+    1, "Run OpenCL kernels" | "Execute OpenCL kernels";
+    1 << 1, "Run native kernels" | "Execute native function";
+};
+
+/// clinfo 3.0.25 prints the global flags twice and never the local ones, except as JSON's number.
+pub(super) const FLOAT_ATOMICS: Words = Words {
+    certain: 3,
+    ..words! { SINGLE_FP_ATOMIC_CAPABILITIES_EXT "config":
+        1, "Global Load/Store" | "CL_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT";
+        1 << 1, "Global Add" | "CL_GLOBAL_FP_ATOMIC_ADD_EXT";
+        1 << 2, "Global Min/Max" | "CL_GLOBAL_FP_ATOMIC_MIN_MAX_EXT";
+        1 << 16, "Local Load/Store"; 1 << 17, "Local Add"; 1 << 18, "Local Min/Max";
+    }
+};
+
+pub(super) const PARTITIONS: Words = Words {
+    unnamed: Some("by <unknown> "),
+    ..words! { PARTITION_PROPERTIES "":
+        0, "None" | "none" | "none specified" | "NONE" | "NONE SPECIFIED" as "CL_NONE";
+        0x1086, "equally"; 0x1087, "by counts"; 0x1088, "by affinity domain";
+        0x4052, "by names (Intel)";
+    }
+};
+
+pub(super) const PARTITIONS_EXT: Words = Words {
+    unnamed: PARTITIONS.unnamed,
+    ..words! { PARTITION_TYPES_EXT "":
+        0, "None" | "none" | "none specified" | "NONE" | "NONE SPECIFIED" as "CL_NONE";
+        0x4050, "equally"; 0x4051, "by counts"; 0x4053, "by affinity domain";
+        0x4052, "by names (Intel)" as "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT";
+    }
+};
+
+pub(super) const DOMAINS: Words = words! { PARTITION_AFFINITY_DOMAIN "domain":
+    1, "NUMA"; 1 << 1, "L4 cache"; 1 << 2, "L3 cache"; 1 << 3, "L2 cache"; 1 << 4, "L1 cache";
+    1 << 5, "next partitionable" | "next partitionalbe";
+};
+
+pub(super) const DOMAINS_EXT: Words = Words {
+    unnamed: Some("<unknown> "),
+    ..words! { AFFINITY_DOMAINS_EXT "":
+        1, "L1 cache"; 2, "L2 cache"; 3, "L3 cache"; 4, "L4 cache"; 0x10, "NUMA";
+        0x100, "next fissionable";
+    }
+};
+
+pub(super) const ATOMICS: Words = words! { ATOMIC_MEMORY_CAPABILITIES "capabilities":
+    1, "relaxed"; 1 << 1, "acquire/release"; 1 << 2, "sequentially-consistent";
+    1 << 3, "work-item scope"; 1 << 4, "work-group scope"; 1 << 5, "device scope";
+    1 << 6, "all-devices scope";
+};
+
+pub(super) const DEVICE_ENQUEUE: Words = words! { DEVICE_ENQUEUE_CAPABILITIES "capabilities":
+    1, "supported"; 1 << 1, "replaceable default queue";
+};
+
+pub(super) const COMMAND_BUFFER: Words = words! { COMMAND_BUFFER_CAPABILITIES_KHR "capabilities":
+    1, "kernel printf"; 1 << 1, "device side enqueue"; 1 << 2, "simultaneous use";
+    1 << 3, "out of order" as "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR";
+};
+
+pub(super) const MUTABLE_DISPATCH: Words = words! { MUTABLE_DISPATCH_CAPABILITIES_KHR "capabilities":
+    1, "Global Offset"; 1 << 1, "Local Offset"; 1 << 2, "Local Size"; 1 << 3, "Arguments";
+    1 << 4, "Exec Info";
+};
+
+pub(super) const TERMINATE: Words = words! { TERMINATE_CAPABILITY_KHR "terminate": 1, "Context"; };
+
+pub(super) const TERMINATE_ARM: Words = words! { CONTROLLED_TERMINATION_CAPABILITIES_ARM "terminate":
+    1, "Controlled Success"; 1 << 1, "Controlled Failurure"; 1 << 2, "Query";
+};
+
+pub(super) const SCHEDULING_ARM: Words = Words {
+    printed: 7,
+    ..words! { SCHEDULING_CONTROLS_CAPABILITIES_ARM "scheduling controls":
+        1, "Kernel batching"; 1 << 1, "Work-group batch size";
+        1 << 2, "Work-group batch size modifier"; 1 << 3, "Deferred flush";
+        1 << 4, "Register allocation"; 1 << 5, "Warp throttling";
+        1 << 6, "Compute unit batch queue size"; 1 << 7, "Compute unit limit";
+    }
+};
+
+pub(super) const USM: Words = words! { HOST_MEM_CAPABILITIES_INTEL "capabilities":
+    1, "USM access"; 1 << 1, "USM atomic access"; 1 << 2, "USM concurrent access";
+    1 << 3, "USM concurrent atomic access";
+};
+
+pub(super) const INTEL_FEATURES: Words = words! { FEATURE_CAPABILITIES_INTEL "features_intel":
+    1, "DP4A"; 1 << 1, "DPAS";
+};
+
+/// The labels of the two lines under each queue family.
+pub(in crate::formats::clinfo) const FAMILY_LABELS: [&str; 2] =
+    ["Queue properties", "Capabilities"];
+/// The same in JSON.
+pub(in crate::formats::clinfo) const FAMILY_KEYS: [&str; 2] = ["proprerties", "capabilities"];
+
+pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES: Words = words! { QUEUE_FAMILY_PROPERTIES_INTEL "capabilities":
+    1, "create single-queue events"; 1 << 1, "create cross-queue events";
+    1 << 2, "single-queue wait list"; 1 << 3, "cross-queue wait list"; 1 << 8, "transfer buffer";
+    1 << 9, "transfer buffer rect"; 1 << 10, "map buffer"; 1 << 11, "fill buffer";
+    1 << 12, "transfer image"; 1 << 13, "map image"; 1 << 14, "fill image";
+    1 << 15, "transfer buffer to image"; 1 << 16, "transfer image to buffer";
+    1 << 24, "marker enqueue"; 1 << 25, "barrier enqueue"; 1 << 26, "kernel enqueue";
+    1 << 29, "no sync operations" | "CL_QUEUE_NO_SYNC_OPERATIONS_INTEL";
+};
+
+pub(super) const SEMAPHORES: Words = words! { SEMAPHORE_TYPES_KHR "": 1, "Binary"; };
+
+pub(super) const SEMAPHORE_HANDLES: Words = words! { SEMAPHORE_IMPORT_HANDLE_TYPES_KHR "":
+    0x2055, "Opaque FD"; 0x2056, "Opaque Win32"; 0x2057, "Opaque Win32 KMT"; 0x2058, "Sync FD";
+    0x2059, "D3D12 Fence";
+};
+
+pub(super) const MEMORY_HANDLES: Words = words! { EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR "":
+    0x2060, "Opaque FD"; 0x2061, "Opaqe Win32" | "Opaque Win32"; 0x2062, "Opaque Win32 KMT";
+    0x2063, "D3D11 Texture" as "CL_EXTERNAL_MEMORY_HANDLE_D3D11_TEXTURE_KHR";
+    0x2064, "D3D11 Texture KMT" as "CL_EXTERNAL_MEMORY_HANDLE_D3D11_TEXTURE_KMT_KHR";
+    0x2065, "D3D12 Heap" as "CL_EXTERNAL_MEMORY_HANDLE_D3D12_HEAP_KHR";
+    0x2066, "D3D12 Resource" as "CL_EXTERNAL_MEMORY_HANDLE_D3D12_RESOURCE_KHR"; 0x2067, "DMA buffer";
+};
+
+pub(in crate::formats::clinfo) const INTEROPS: Words = words! { SIMULTANEOUS_INTEROPS_INTEL "":
+    0x2008, "GL" as "CL_GL_CONTEXT_KHR"; 0x2009, "EGL" as "CL_EGL_DISPALY_KHR";
+    0x200A, "GLX" as "CL_GLX_DISPLAY_KHR"; 0x200B, "WGL" as "CL_WGL_HDC_KHR";
+    0x200C, "CGL" as "CL_CGL_SHAREGROUP_KHR"; 0x2025, "D3D9 (KHR)" as "CL_CONTEXT_ADAPTER_D3D9_KHR";
+    0x2026, "D3D9Ex (KHR)" as "CL_CONTEXT_ADAPTER_D3D9EX_KHR";
+    0x2027, "DXVA (KHR)" as "CL_CONTEXT_ADAPTER_DXVA_KHR";
+    0x4014, "D3D10" as "CL_CONTEXT_D3D10_DEVICE_KHR"; 0x401D, "D3D11" as "CL_CONTEXT_D3D11_DEVICE_KHR";
+    0x4026, "D3D9 (INTEL)" as "CL_CONTEXT_D3D9_DEVICE_INTEL";
+    0x4072, "D3D9Ex (INTEL)" as "CL_CONTEXT_D3D9EX_DEVICE_INTEL";
+    0x4073, "DXVA (INTEL)" as "CL_CONTEXT_DXVA_DEVICE_INTEL";
+    0x4097, "VA-API" as "CL_CONTEXT_VA_API_DISPLAY_INTEL";
+};
+
+/// No and yes: in the human form, then the raw one.
+pub(in crate::formats::clinfo) const BOOLS: [[&str; 2]; 2] =
+    [["No", "Yes"], ["CL_FALSE", "CL_TRUE"]];
+pub(in crate::formats::clinfo) const ENDIANS: [&str; 2] = ["Big-Endian", "Little-Endian"];
+/// What the human form prints for an empty value.
+pub(in crate::formats::clinfo) const EMPTY: &str = "(n/a)";
+/// What precedes a PCI address.
+pub(in crate::formats::clinfo) const PCI: &str = "PCI-E,";

@@ -1,0 +1,107 @@
+//! Takes UUIDs and home folders out of a machine.
+
+mod homes;
+mod uuids;
+
+use std::ops::Range;
+
+use homes::Homes;
+use uuids::Uuids;
+
+use crate::catalog::{Kind, Object, Property};
+use crate::machine::Discovery;
+use crate::record::{Answer, Answers};
+use crate::value::Layout;
+
+pub(crate) fn redact(machine: &Discovery) -> Discovery {
+    let mut record = machine.record().into_owned();
+    let secrets =
+        Secrets { uuids: Uuids::of(machine), homes: Homes::of_this_user(), layout: record.layout };
+    record.history.redacted = true;
+    record.loader.iter_mut().for_each(|path| secrets.hide_in(path));
+    for problem in &mut record.problems {
+        *problem = problem.redacted(|text| secrets.hide_text(text));
+    }
+    for platform in &mut record.platforms {
+        if let Some(driver) = &mut platform.driver {
+            driver.icd.iter_mut().chain([&mut driver.library]).for_each(|p| secrets.hide_in(p));
+        }
+        secrets.hide_among(Object::Platform, &mut platform.answers);
+        platform.foreign.clear();
+        for device in &mut platform.devices {
+            secrets.hide_among(Object::Device, &mut device.answers);
+            device.foreign.clear();
+            device.id.take_if(|id| secrets.uuids.hide(id.as_bytes()) != id.as_bytes());
+            device.deep.errors.iter_mut().for_each(|text| secrets.hide_in(text));
+        }
+    }
+    Discovery::from_record(record)
+}
+
+struct Secrets {
+    uuids: Uuids,
+    homes: Homes,
+    layout: Layout,
+}
+
+impl Secrets {
+    fn hide(&self, bytes: &[u8]) -> Vec<u8> {
+        self.uuids.hide(&self.homes.hide(bytes))
+    }
+
+    fn hide_text(&self, text: &str) -> String {
+        String::from_utf8_lossy(&self.hide(text.as_bytes())).into_owned()
+    }
+
+    fn hide_in(&self, text: &mut String) {
+        *text = self.hide_text(text);
+    }
+
+    fn hide_among(&self, object: Object, answers: &mut Answers) {
+        answers.retain(|id, answer| {
+            let Answer::Bytes(bytes) = answer else { return true };
+            let public = Property::by_id(object, *id).and_then(|row| self.public(row, bytes));
+            public.map(|public| *bytes = public).is_some()
+        });
+    }
+
+    /// What may be shown of an answer, if anything.
+    fn public(&self, property: &Property, bytes: &[u8]) -> Option<Vec<u8>> {
+        let hidden = self.hide(bytes);
+        match property.kind() {
+            Kind::Uuid | Kind::Luid => None,
+            Kind::Text | Kind::Log | Kind::Words | Kind::Semicolons | Kind::CStrings => {
+                Some(hidden)
+            }
+            _ if hidden == bytes => Some(hidden),
+            Kind::Bytes => None,
+            // A structure cannot change its length, but a secret in its padding goes with that.
+            _ => {
+                let value = property.decode_with(bytes, self.layout).ok()?;
+                let text = value.to_string().into_bytes();
+                (self.hide(&text) == text).then(|| property.encode(&value, self.layout))?
+            }
+        }
+    }
+}
+
+/// Replaces each range that `found_at` gives. It is asked at every offset not yet replaced.
+fn replace(
+    text: &[u8],
+    found_at: impl Fn(usize) -> Option<(Range<usize>, &'static str)>,
+) -> Vec<u8> {
+    let mut result = Vec::with_capacity(text.len());
+    let (mut copied, mut at) = (0, 0);
+    while at < text.len() {
+        match found_at(at) {
+            Some((range, replacement)) => {
+                result.extend(&text[copied..range.start.max(copied)]);
+                result.extend(replacement.as_bytes());
+                (copied, at) = (range.end, range.end);
+            }
+            None => at += 1,
+        }
+    }
+    result.extend(&text[copied..]);
+    result
+}

@@ -1,0 +1,61 @@
+//! Tells of edits to a snapshot that have no effect, so that none is lost in silence.
+
+use super::document::DeviceEntry;
+use super::section::SectionValue;
+use super::value::Stored;
+use crate::catalog::{Object, Property, property};
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::record::{Answers, Foreign};
+use crate::value::{DeviceIndex, Layout, Value};
+
+/// The summary keys of a device that are plain copies of one property.
+pub(super) struct Claims([(&'static str, &'static Property, Option<String>); 5]);
+
+impl Claims {
+    pub(super) fn take(entry: &mut DeviceEntry) -> Self {
+        // `jq` may have rounded a number, and then it claims nothing.
+        let number = |number: &Option<serde_json::Number>| {
+            Some(number.as_ref()?.as_f64().filter(|number| *number < 9e15)?.to_string())
+        };
+        Self([
+            ("name", property::NAME.property(), entry.name.take()),
+            ("vendor", property::VENDOR.property(), entry.vendor.take()),
+            ("driver_version", property::DRIVER_VERSION.property(), entry.driver_version.take()),
+            ("compute_units", property::MAX_COMPUTE_UNITS.property(), number(&entry.compute_units)),
+            ("memory", property::GLOBAL_MEM_SIZE.property(), number(&entry.memory)),
+        ])
+    }
+
+    pub(super) fn check(
+        self,
+        device: DeviceIndex,
+        answers: &Answers,
+        layout: Layout,
+    ) -> impl Iterator<Item = Problem> {
+        self.0.into_iter().filter_map(move |(key, property, claim)| {
+            let value: Value = answers.get(&property.id())?.decode(property.into(), layout).ok()?;
+            (claim? != value.to_string()).then(|| {
+                ignored(format!(
+                    "device {device}: `{key}` differs from {property} under `properties`, \
+                     which is the one that counts"
+                ))
+            })
+        })
+    }
+}
+
+/// A known property is foreign only if its value has a flag or constant that is not known.
+pub(super) fn unknown_names(owner: &str, foreign: &Foreign) -> impl Iterator<Item = Problem> {
+    let known = |name| {
+        [Object::Device, Object::Platform].iter().any(|o| Property::by_name(*o, name).is_some())
+    };
+    (foreign.keys().filter(move |(section, name)| *section == Stored::SECTION && known(name))).map(
+        move |(_, name)| {
+            ignored(format!("{owner}: {name} has a name in it that this clscout does not know"))
+        },
+    )
+}
+
+fn ignored(message: String) -> Problem {
+    Problem::new(ProblemKind::IgnoredValue, Severity::Warning, message)
+}

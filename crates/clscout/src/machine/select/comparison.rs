@@ -1,0 +1,275 @@
+//! Compares a field with an operand, each kind of field in its own way.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use super::condition::{Condition, DeviceName};
+use super::quantity::{Quantity, Refusal, UNITS_HELP};
+use super::syntax::{SyntaxError, shorten};
+use super::token::Operator;
+use crate::catalog::{Kind, Unit, nearest, property};
+use crate::machine::{Device, Field, FieldKind, Shape};
+use crate::value::{Constants, Value, Version};
+
+const TYPES: [&str; 4] = ["gpu", "cpu", "accelerator", "custom"];
+
+/// The right side of a comparison, without its quotes.
+pub(super) struct Operand<'a> {
+    pub text: &'a str,
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Comparison {
+    pub field: Field,
+    pub operator: Operator,
+    wanted: Wanted,
+}
+
+#[derive(Clone, Debug)]
+enum Wanted {
+    Number(Quantity),
+    /// The numbers of a version, of which a driver's may have any count.
+    Version(Vec<u64>),
+    YesOrNo(bool),
+    /// A flag or a constant, with its name as typed.
+    Constant(i64, String),
+    /// In lower case.
+    Text(String),
+    Device(DeviceName),
+}
+
+/// What a field's values, or the items of its list, are.
+#[derive(Clone, Copy)]
+enum Domain {
+    Number(Unit),
+    Version,
+    /// Text with a version in it.
+    VersionText,
+    YesOrNo,
+    Constants(&'static Constants),
+    Text,
+}
+
+fn domain(field: Field) -> Domain {
+    match field.0 {
+        FieldKind::Key(key) => match key.shape {
+            Shape::Count => Domain::Number(Unit::None),
+            Shape::Bytes => Domain::Number(Unit::Bytes),
+            Shape::Version => Domain::Version,
+            Shape::Text if key.name == "driver_version" => Domain::VersionText,
+            Shape::Text | Shape::List => Domain::Text,
+        },
+        FieldKind::Property(row) => match row.kind() {
+            Kind::Bool => Domain::YesOrNo,
+            Kind::Int | Kind::Uint | Kind::Ulong | Kind::Size => Domain::Number(row.unit()),
+            Kind::Ints | Kind::Uints | Kind::Sizes => Domain::Number(row.unit()),
+            Kind::Version => Domain::Version,
+            Kind::Text if row.name().contains("_VERSION") => Domain::VersionText,
+            kind => kind.constants().map_or(Domain::Text, Domain::Constants),
+        },
+    }
+}
+
+/// The condition that a yes/no field is yes.
+pub(super) fn is_yes(field: Field) -> Option<Condition> {
+    let comparison =
+        Comparison { field, operator: Operator::Equals, wanted: Wanted::YesOrNo(true) };
+    matches!(domain(field), Domain::YesOrNo).then_some(Condition::Compare(comparison))
+}
+
+/// A comparison that suits the field, for a message.
+pub(super) fn example(field: Field) -> String {
+    let rest = match domain(field) {
+        Domain::Number(Unit::Bytes | Unit::KiB) => ">= 4GB".to_owned(),
+        Domain::Number(_) => ">= 16".to_owned(),
+        Domain::Version | Domain::VersionText => ">= 2.0".to_owned(),
+        Domain::YesOrNo => "= yes".to_owned(),
+        Domain::Constants(all) => format!("= {}", short_names(all).last().unwrap_or_default()),
+        Domain::Text => "~ \"text\"".to_owned(),
+    };
+    format!("{} {rest}", field.name())
+}
+
+/// Checks that the field, the operator and the operand fit together.
+pub(super) fn new(
+    field: Field,
+    (operator, operator_span): (Operator, Range<usize>),
+    operand: &Operand<'_>,
+) -> Result<Condition, SyntaxError> {
+    let (name, text) = (field.name(), operand.text.trim().to_lowercase());
+    let for_example = || format!("for example, `{}`", example(field));
+    let not = |what: &str| {
+        SyntaxError::new(operand.span.clone(), format!("`{}` is not {what}", shorten(operand.text)))
+    };
+    let wrong_operator = |what: &str| {
+        SyntaxError::new(operator_span.clone(), format!("`{name}` {what}")).suggest(for_example())
+    };
+    let wanted = match domain(field) {
+        Domain::Number(_) | Domain::YesOrNo if operator.searches() => {
+            return Err(wrong_operator("is not text"));
+        }
+        Domain::YesOrNo | Domain::Constants(_) | Domain::Text if operator.orders() => {
+            return Err(wrong_operator("has no order"));
+        }
+        Domain::Number(unit) => match Quantity::parse(&text, unit) {
+            Ok(quantity) => Wanted::Number(quantity),
+            Err(Refusal::NotANumber) => return Err(not("a number").suggest(for_example())),
+            Err(Refusal::TooLarge) => return Err(not("a number in range").suggest(for_example())),
+            Err(Refusal::Unit) => {
+                let has_unit = matches!(unit, Unit::Bytes | Unit::KiB | Unit::MHz);
+                let help = if has_unit { UNITS_HELP.to_owned() } else { for_example() };
+                return Err(not(&format!("in a unit of `{name}`")).suggest(help));
+            }
+        },
+        Domain::YesOrNo => match text.as_str() {
+            "yes" | "true" | "1" | "cl_true" => Wanted::YesOrNo(true),
+            "no" | "false" | "0" | "cl_false" => Wanted::YesOrNo(false),
+            _ => return Err(not("`yes` or `no`").suggest(for_example())),
+        },
+        Domain::Constants(all) => match all.value(&text.replace([' ', '-'], "_")) {
+            Some(value) => Wanted::Constant(value, text),
+            None => {
+                let known = short_names(all).collect::<Vec<_>>().join(", ");
+                let names = nearest(&text, short_names(all));
+                let error = not(&format!("a value of `{name}`"));
+                return Err(error.suggest_names(&names, format!("its values are {known}")));
+            }
+        },
+        _ if operator.searches() => Wanted::Text(text),
+        version @ (Domain::Version | Domain::VersionText) => match typed_version(&text) {
+            Some(numbers) => Wanted::Version(numbers),
+            None if matches!(version, Domain::VersionText) && !operator.orders() => {
+                Wanted::Text(text)
+            }
+            None => return Err(not("a version").suggest(for_example())),
+        },
+        Domain::Text => match name.as_str() {
+            "type" if !TYPES.contains(&text.as_str()) => {
+                let names = nearest(&text, TYPES.into_iter().map(String::from));
+                let all = format!("the types are {}", TYPES.join(", "));
+                return Err(not("a type").suggest_names(&names, all));
+            }
+            "index" | "pci" | "uuid" | "id" => Wanted::Device(
+                DeviceName::parse(&name, &text)
+                    .map_err(|error| not("well formed").suggest(error.to_string()))?,
+            ),
+            _ => Wanted::Text(text),
+        },
+    };
+    Ok(Condition::Compare(Comparison { field, operator, wanted }))
+}
+
+impl Comparison {
+    /// `None` where the device's value is unknown.
+    pub(super) fn test(&self, device: &Device) -> Option<bool> {
+        if let Wanted::Device(name) = &self.wanted {
+            return Some(name.test(device)? == (self.operator == Operator::Equals));
+        }
+        let value = self.field.read(device).ok()?;
+        let items = value.as_list().unwrap_or(std::slice::from_ref(&value));
+        let orderings: Vec<Ordering> =
+            items.iter().map(|item| self.compare(item)).collect::<Option<_>>()?;
+        let mut accepted = orderings.iter().map(|ordering| self.operator.accepts(*ordering));
+        match self.operator {
+            Operator::Equals | Operator::Contains => Some(accepted.any(|yes| yes)),
+            Operator::Differs | Operator::Lacks => Some(accepted.all(|yes| yes)),
+            _ => (!orderings.is_empty()).then(|| accepted.all(|yes| yes)),
+        }
+    }
+
+    /// How one value compares with the operand. Where there is no order, only equal matters.
+    fn compare(&self, item: &Value) -> Option<Ordering> {
+        let equal_if = |yes| if yes { Ordering::Equal } else { Ordering::Less };
+        Some(match (&self.wanted, item) {
+            (Wanted::Number(wanted), Value::Integer(number)) => wanted.compare(*number),
+            (Wanted::Version(wanted), _) => self.version(item)?.cmp(wanted),
+            (Wanted::YesOrNo(wanted), Value::Bool(yes)) => equal_if(yes == wanted),
+            (Wanted::Constant(bit, _), Value::Flags(flags)) => {
+                equal_if(flags.bits() & bit.cast_unsigned() != 0)
+            }
+            (Wanted::Constant(value, _), Value::Enum(constant)) => {
+                equal_if(constant.value() == *value)
+            }
+            (Wanted::Text(wanted), _) => {
+                let spellings = match item.field("name") {
+                    _ if item.as_str().is_some() => vec![item.to_string()],
+                    Some(name) => vec![name.to_string()],
+                    None => vec![item.to_string(), self.field.format(item)],
+                };
+                equal_if(spellings.iter().map(|text| text.to_lowercase()).any(|text| {
+                    if self.operator.searches() { text.contains(wanted) } else { text == *wanted }
+                }))
+            }
+            _ => return None,
+        })
+    }
+
+    fn version(&self, item: &Value) -> Option<Vec<u64>> {
+        let in_standard_form =
+            [property::VERSION, property::OPENCL_C_VERSION, property::platform::VERSION]
+                .iter()
+                .any(|key| self.field.property() == Some(key.property()));
+        match item {
+            Value::Text(text) if in_standard_form => Version::from_text(text).map(parts),
+            Value::Version(version) => Some(parts(*version)),
+            _ => numbers(item.as_str()?),
+        }
+    }
+
+    /// The operand, for a reason.
+    pub(super) fn describe_wanted(&self) -> String {
+        match &self.wanted {
+            Wanted::Number(quantity) => quantity.describe(),
+            Wanted::Version(numbers) => {
+                let shown = numbers.iter().chain(&[0, 0]).take(numbers.len().max(2));
+                shown.map(u64::to_string).collect::<Vec<_>>().join(".")
+            }
+            Wanted::YesOrNo(yes) => if *yes { "yes" } else { "no" }.to_owned(),
+            Wanted::Constant(_, name) => name.clone(),
+            Wanted::Text(text) => format!("\"{text}\""),
+            Wanted::Device(name) => name.to_string(),
+        }
+    }
+
+    /// A device's value, for a reason.
+    pub(super) fn describe_value(&self, value: &Value) -> String {
+        match (&self.wanted, value) {
+            (Wanted::Number(quantity), Value::Integer(number)) => quantity.describe_value(*number),
+            (_, Value::List(items)) if items.is_empty() => "empty".to_owned(),
+            (_, Value::List(items)) if items.len() > 4 => format!("a list of {}", items.len()),
+            (Wanted::Text(_), Value::Text(text)) => format!("\"{text}\""),
+            _ => self.field.format(value),
+        }
+    }
+}
+
+fn short_names(all: &'static Constants) -> impl Iterator<Item = String> {
+    all.entries.iter().map(|(_, name)| all.short(name).to_ascii_lowercase())
+}
+
+fn typed_version(text: &str) -> Option<Vec<u64>> {
+    let text = text.strip_prefix('v').unwrap_or(text);
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    text.split('.').all(is_number).then(|| numbers(text))?
+}
+
+/// The first dotted numbers in `text`.
+fn numbers(text: &str) -> Option<Vec<u64>> {
+    let from_digit = text.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let dotted = from_digit.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
+    let numbers: Vec<u64> = dotted.split('.').map_while(|part| part.parse().ok()).collect();
+    (!numbers.is_empty()).then(|| without_last_zeros(numbers))
+}
+
+fn parts(version: Version) -> Vec<u64> {
+    without_last_zeros([version.major(), version.minor(), version.patch()].map(u64::from).into())
+}
+
+/// So that 3 is 3.0.
+fn without_last_zeros(mut numbers: Vec<u64>) -> Vec<u64> {
+    while numbers.last() == Some(&0) {
+        numbers.pop();
+    }
+    numbers
+}

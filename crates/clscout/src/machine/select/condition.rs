@@ -1,0 +1,182 @@
+//! The smallest things that a selector asks of a device.
+
+use std::fmt;
+
+use super::comparison::Comparison;
+use super::reason::Reason;
+use super::token::Operator;
+use crate::catalog::property;
+use crate::machine::{Device, DeviceClass, DeviceType, Error, Uuid};
+use crate::value::{DeviceIndex, ParseError, PciAddress};
+
+#[derive(Clone, Debug)]
+pub(super) enum Condition {
+    Device(DeviceName),
+    Type(DeviceType),
+    Class(DeviceClass),
+    Feature(Feature),
+    /// An extension or an OpenCL C feature.
+    Has(String),
+    Compare(Comparison),
+}
+
+impl Condition {
+    /// `None` where the device does not tell.
+    pub(super) fn test(&self, device: &Device) -> Option<bool> {
+        match self {
+            Self::Device(name) => name.test(device),
+            Self::Type(wanted) => Some(device.device_type()? == *wanted),
+            Self::Class(wanted) => device.device_type().map(|_| device.class() == *wanted),
+            Self::Feature(feature) => feature.test(device),
+            Self::Has(name) => has(device, name),
+            Self::Compare(comparison) => comparison.test(device),
+        }
+    }
+
+    /// Whether this is what people type to mean one device or one model, and not a need.
+    #[cfg(feature = "run")]
+    pub(super) fn is_a_name(&self) -> bool {
+        match self {
+            Self::Device(_) => true,
+            Self::Compare(Comparison {
+                field,
+                operator: Operator::Equals | Operator::Contains,
+                ..
+            }) => {
+                matches!(
+                    field.name().as_str(),
+                    "name" | "board_name" | "index" | "id" | "pci" | "uuid"
+                )
+            }
+            _ => false,
+        }
+    }
+
+    /// Why the test does not give `needed` on this device.
+    pub(super) fn reason(&self, device: &Device, needed: bool) -> Reason {
+        let or_negated = |operator: Operator| if needed { operator } else { operator.negated() };
+        let equal = |field: &str, actual: Option<String>, wanted: &dyn fmt::Display| {
+            Reason::unmet(field, actual, or_negated(Operator::Equals).phrase(&wanted.to_string()))
+        };
+        match self {
+            Self::Device(name) => {
+                let (field, actual) = name.counterpart(device);
+                equal(field, actual, name)
+            }
+            Self::Type(wanted) => {
+                equal("type", device.device_type().map(|t| t.to_string()), wanted)
+            }
+            Self::Class(wanted) => {
+                equal("class", device.device_type().map(|_| device.class().to_string()), wanted)
+            }
+            Self::Feature(feature) => Reason::support(feature.name(), self.test(device), needed),
+            Self::Has(name) => Reason::support(name, self.test(device), needed),
+            Self::Compare(comparison) => {
+                let value = comparison.field.read(device).ok();
+                let actual = value.as_ref().map(|value| comparison.describe_value(value));
+                let needs = or_negated(comparison.operator).phrase(&comparison.describe_wanted());
+                Reason::unmet(&comparison.field.name(), actual, needs)
+            }
+        }
+    }
+}
+
+/// A way to point at one device.
+#[derive(Clone, Debug)]
+pub(super) enum DeviceName {
+    Index(DeviceIndex),
+    Pci(PciAddress),
+    Uuid(Uuid),
+    /// In lower case.
+    Id(String),
+}
+
+impl DeviceName {
+    /// Reads `text` as the value of the key `index`, `pci`, `uuid` or `id`.
+    pub(super) fn parse(key: &str, text: &str) -> Result<Self, ParseError> {
+        match key {
+            "index" => text.parse().map(Self::Index),
+            "pci" => text.parse().map(Self::Pci),
+            "uuid" => text.parse().map(Self::Uuid),
+            _ => Ok(Self::Id(text.to_ascii_lowercase())),
+        }
+    }
+
+    pub(super) fn test(&self, device: &Device) -> Option<bool> {
+        Some(match self {
+            Self::Index(index) => device.index() == *index,
+            Self::Pci(address) => device.pci_address()?.fits(*address),
+            Self::Uuid(uuid) => device.uuid()? == *uuid,
+            Self::Id(id) => device.identities().find(id) == Some(device.positions()),
+        })
+    }
+
+    /// The key that this name is a value of, and the device's own value.
+    fn counterpart(&self, device: &Device) -> (&'static str, Option<String>) {
+        match self {
+            Self::Index(_) => ("index", Some(device.index().to_string())),
+            Self::Pci(_) => ("pci", device.pci_address().map(|address| address.to_string())),
+            Self::Uuid(_) => ("uuid", device.uuid().map(|uuid| uuid.to_string())),
+            Self::Id(_) => ("id", Some(device.id().to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for DeviceName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Index(index) => index.fmt(f),
+            Self::Pci(address) => address.fmt(f),
+            Self::Uuid(uuid) => uuid.fmt(f),
+            Self::Id(id) => id.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Feature {
+    Fp64,
+    Fp16,
+    Images,
+}
+
+impl Feature {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Fp64 => "fp64",
+            Self::Fp16 => "fp16",
+            Self::Images => "images",
+        }
+    }
+
+    fn test(self, device: &Device) -> Option<bool> {
+        let lists = |names: &[&str]| {
+            device.knows_extensions().then(|| names.iter().any(|name| device.has_extension(name)))
+        };
+        let configured = |key| Some(device.get::<crate::value::Flags>(key).ok()?.bits() != 0);
+        match self {
+            Self::Images => device.get(property::IMAGE_SUPPORT).ok(),
+            // From OpenCL 1.2 on, doubles are a core feature that this query announces.
+            Self::Fp64 => match lists(&["cl_khr_fp64", "cl_amd_fp64"]) {
+                Some(true) => Some(true),
+                Some(false) => configured(property::DOUBLE_FP_CONFIG).or(Some(false)),
+                None => configured(property::DOUBLE_FP_CONFIG),
+            },
+            Self::Fp16 => lists(&["cl_khr_fp16"]).or_else(|| configured(property::HALF_FP_CONFIG)),
+        }
+    }
+}
+
+/// Whether the device lists an extension or an OpenCL C feature of this whole name.
+fn has(device: &Device, name: &str) -> Option<bool> {
+    if device.extensions().iter().any(|listed| listed.eq_ignore_ascii_case(name)) {
+        return Some(true);
+    }
+    let is_feature = name.starts_with("__");
+    match device.get(property::OPENCL_C_FEATURES) {
+        Ok(features) if features.iter().any(|f| f.name().eq_ignore_ascii_case(name)) => Some(true),
+        _ if !is_feature => device.knows_extensions().then_some(false),
+        Ok(_) | Err(Error::Unsupported { .. }) => Some(false),
+        Err(_) => None,
+    }
+}

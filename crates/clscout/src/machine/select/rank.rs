@@ -1,0 +1,136 @@
+//! Orders devices from best to worst: by class, estimated speed, memory, then index.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use crate::catalog::{Unit, property};
+use crate::hardware::Vendor;
+use crate::machine::{Device, DeviceClass};
+
+/// Stands in for a clock that the driver does not give.
+const USUAL_MHZ: u32 = 1000;
+
+/// Parts of the names of platforms that serve other makers' cards, in lower case. Such a driver
+/// yields to the maker's own, and the later ones here to the earlier.
+const GENERIC_DRIVERS: &[&str] =
+    &["rusticl", "portable computing", "clvk", "openclon12", "intel gen ocl", "clover"];
+
+/// Where a device stands. The better one compares as less.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Standing {
+    class: DeviceClass,
+    speed: Reverse<u64>,
+    memory: Reverse<u64>,
+}
+
+impl Standing {
+    pub(super) fn of(device: &Device) -> Self {
+        let class = device.class();
+        let clock = device.get(property::MAX_CLOCK_FREQUENCY).ok().filter(|mhz| *mhz > 0);
+        let speed = u64::from(device.compute_units().unwrap_or(0))
+            .saturating_mul(clock.unwrap_or(USUAL_MHZ).into())
+            .saturating_mul(if is_gpu(class) { lanes(device) } else { 1 });
+        Self { class, speed: Reverse(speed), memory: Reverse(device.memory().unwrap_or(0)) }
+    }
+}
+
+/// Sorts devices that are in the order of their indices.
+pub(super) fn sort(mut standings: Vec<(Standing, Device)>) -> Vec<Device> {
+    standings.sort_by_key(|(standing, _)| *standing);
+    let mut devices: Vec<_> = standings.into_iter().map(|(_, device)| device).collect();
+    prefer_better_drivers(&mut devices);
+    devices
+}
+
+/// Drivers count the units of one card differently, so among them the estimate means nothing. The
+/// card keeps its places, and its drivers take them in their own order.
+fn prefer_better_drivers(devices: &mut [Device]) {
+    let mut tiers = HashMap::new();
+    for device in devices.iter() {
+        tiers.entry(device.positions().0).or_insert_with(|| driver_tier(device));
+    }
+    if tiers.len() < 2 || tiers.values().all(|tier| *tier == 0) {
+        return;
+    }
+    let mut places: HashMap<_, _> = devices.iter().map(Device::positions).zip(0..).collect();
+    for place in 0..devices.len() {
+        let device = &devices[place];
+        let ours = device.positions();
+        if tiers[&ours.0] == 0 || device.identity().on_host {
+            continue;
+        }
+        let better = (device.identities().same_hardware(ours).into_iter())
+            .filter_map(|theirs| Some((*tiers.get(&theirs.0)?, *places.get(&theirs)?, theirs)))
+            .filter(|(tier, other, _)| *tier < tiers[&ours.0] && *other > place)
+            .min();
+        if let Some((_, other, theirs)) = better {
+            devices.swap(place, other);
+            places.extend([(theirs, place), (ours, other)]);
+        }
+    }
+}
+
+fn driver_tier(device: &Device) -> usize {
+    let platform = device.platform().name().unwrap_or_default().to_ascii_lowercase();
+    GENERIC_DRIVERS.iter().position(|name| platform.contains(name)).map_or(0, |at| at + 1)
+}
+
+/// What puts `winner` ahead of `other`, as a clause such as "a discrete GPU ranks above a CPU".
+pub(super) fn difference(winner: &Device, other: &Device) -> String {
+    let (ours, theirs) = (Standing::of(winner), Standing::of(other));
+    let same_card = || {
+        !winner.identity().on_host
+            && winner.identities().same_hardware(winner.positions()).contains(&other.positions())
+    };
+    if driver_tier(winner) < driver_tier(other) && same_card() {
+        format!("{} is the same card under a better driver", winner.index())
+    } else if ours.class < theirs.class {
+        format!("{} ranks above {}", with_article(ours.class), with_article(theirs.class))
+    } else if ours.speed < theirs.speed && theirs.speed.0 > 0 {
+        let percent = (ours.speed.0 as f64 / theirs.speed.0 as f64 - 1.0) * 100.0;
+        format!("the estimated speed of {} is {:.0}% higher", winner.index(), percent.max(1.0))
+    } else if ours.speed != theirs.speed {
+        format!("the estimated speed of {} is higher", winner.index())
+    } else if ours.memory != theirs.memory {
+        let [ours, theirs] = [ours, theirs].map(|standing| Unit::Bytes.format(standing.memory.0));
+        format!("{} has more memory, {ours} against {theirs}", winner.index())
+    } else {
+        format!("they are alike, and {} comes first", winner.index())
+    }
+}
+
+fn with_article(class: DeviceClass) -> String {
+    let name = class.to_string();
+    format!("{} {name}", if name.starts_with(['a', 'i', 'o']) { "an" } else { "a" })
+}
+
+fn is_gpu(class: DeviceClass) -> bool {
+    matches!(class, DeviceClass::DiscreteGpu | DeviceClass::IntegratedGpu)
+}
+
+/// The FP32 lanes in what the GPU's driver calls a compute unit.
+fn lanes(gpu: &Device) -> u64 {
+    let number = |key| gpu.get::<u32>(key).ok().map(u64::from);
+    match gpu.maker() {
+        // By compute capability, from the throughput table of the CUDA programming guide.
+        Vendor::Nvidia => match number(property::COMPUTE_CAPABILITY_MAJOR_NV)
+            .zip(number(property::COMPUTE_CAPABILITY_MINOR_NV))
+        {
+            Some((1, _)) => 8,
+            Some((2, 0)) => 32,
+            Some((2, _)) => 48,
+            Some((3, _)) => 192,
+            Some((6 | 8, 0) | (7, _)) => 64,
+            _ => 128,
+        },
+        // AMD's own driver counts a pair of RDNA units as one, and says so here.
+        Vendor::Amd => (number(property::SIMD_PER_COMPUTE_UNIT_AMD))
+            .zip(number(property::SIMD_WIDTH_AMD))
+            .map(|(simds, width)| simds * width)
+            .filter(|lanes| matches!(lanes, 64 | 128))
+            .unwrap_or(64),
+        Vendor::Apple => 128,
+        Vendor::Intel => 8,
+        Vendor::Arm | Vendor::Imagination | Vendor::Qualcomm | Vendor::Other => 32,
+    }
+}

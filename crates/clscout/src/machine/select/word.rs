@@ -1,0 +1,124 @@
+//! What a word means when it stands alone in a selector.
+
+use std::ops::Range;
+
+use super::comparison;
+use super::condition::{Condition, DeviceName, Feature};
+use super::expr::Expr;
+use super::syntax::{SyntaxError, shorten};
+use crate::catalog::nearest;
+use crate::machine::{DeviceClass, DeviceType, Field};
+
+const WORDS: &[(&str, Condition)] = &[
+    ("gpu", Condition::Type(DeviceType::Gpu)),
+    ("cpu", Condition::Type(DeviceType::Cpu)),
+    ("accelerator", Condition::Type(DeviceType::Accelerator)),
+    ("custom", Condition::Type(DeviceType::Custom)),
+    ("discrete", Condition::Class(DeviceClass::DiscreteGpu)),
+    ("integrated", Condition::Class(DeviceClass::IntegratedGpu)),
+    ("software", Condition::Class(DeviceClass::Software)),
+    ("fp64", Condition::Feature(Feature::Fp64)),
+    ("fp16", Condition::Feature(Feature::Fp16)),
+    ("images", Condition::Feature(Feature::Images)),
+];
+
+/// What people call things that have another word here.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("double", "fp64"),
+    ("half", "fp16"),
+    ("vram", "memory"),
+    ("ram", "memory"),
+    ("mem", "memory"),
+    ("cores", "compute_units"),
+    ("all", "any"),
+    ("amd", "vendor ~ amd or vendor ~ advanced"),
+    ("apple", "vendor ~ apple"),
+    ("intel", "vendor ~ intel"),
+    ("nvidia", "vendor ~ nvidia"),
+    ("cuda", "platform ~ cuda"),
+    ("pocl", "platform ~ portable"),
+    ("rusticl", "platform ~ rusticl"),
+];
+
+/// The condition that a word stands for, unless it names a device.
+pub(super) fn meaning(word: &str, span: Range<usize>) -> Result<Expr, SyntaxError> {
+    let lower = word.to_lowercase();
+    if lower == "any" {
+        return Ok(Expr::And(Vec::new()));
+    }
+    if let Some((_, condition)) = WORDS.iter().find(|(known, _)| *known == lower) {
+        return Ok(Expr::Is(condition.clone()));
+    }
+    if let Some(field) = named(word) {
+        return comparison::is_yes(field).map(Expr::Is).ok_or_else(|| {
+            SyntaxError::new(span, format!("`{word}` is not a yes or a no"))
+                .suggest(format!("compare it with something: `{}`", comparison::example(field)))
+        });
+    }
+    let is_property = ["cl_device_", "cl_platform_"].iter().any(|start| lower.starts_with(start));
+    if lower.starts_with("__opencl_c_") || (lower.starts_with("cl_") && !is_property) {
+        let error = SyntaxError::new(span, format!("unknown name `{}`", shorten(word)));
+        return Err(error.suggest(format!("for an extension, write `has({})`", shorten(word))));
+    }
+    if word.starts_with(|c: char| c.is_ascii_digit()) && word.contains([':', '.'])
+        || word.bytes().all(|byte| byte.is_ascii_digit())
+    {
+        let forms = "an index is written `0:1`, and a PCI address `0000:03:00.0` or `03:00.0`";
+        return Err(
+            SyntaxError::new(span, format!("`{}` names no device", shorten(word))).suggest(forms)
+        );
+    }
+    let words = WORDS.iter().map(|(word, _)| *word).chain(["any", "not"]).map(String::from);
+    let search = format!("to look for it in the name, write `name ~ \"{}\"`", shorten(word));
+    Err(unknown(word, span, words, search))
+}
+
+/// The field on the left of a comparison.
+pub(super) fn field(word: &str, span: Range<usize>) -> Result<Field, SyntaxError> {
+    named(word).ok_or_else(|| {
+        match WORDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(word)) {
+            true => SyntaxError::new(span, format!("`{word}` cannot be compared"))
+                .suggest(format!("write `{word}` or `not {word}`")),
+            false => {
+                let otherwise =
+                    "the names include `memory`, `opencl`, `name` and every CL_DEVICE_ query";
+                unknown(word, span, std::iter::empty(), otherwise.to_owned())
+            }
+        }
+    })
+}
+
+/// The device that a word names: by index, PCI address, UUID or id.
+pub(super) fn device(word: &str) -> Option<Condition> {
+    let word = word.trim();
+    // Every id has a dash, and no other word has, unless it is a property typed with dashes.
+    let could_be_id = || {
+        word.split('-').all(|part| !part.is_empty())
+            && word.contains('-')
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
+            && named(word).is_none()
+    };
+    let name = (word.parse().map(DeviceName::Index).ok())
+        .or_else(|| word.parse().map(DeviceName::Pci).ok())
+        .or_else(|| word.parse().map(DeviceName::Uuid).ok())
+        .or_else(|| could_be_id().then(|| DeviceName::Id(word.to_ascii_lowercase())))?;
+    Some(Condition::Device(name))
+}
+
+fn named(word: &str) -> Option<Field> {
+    Field::named(&word.replace('-', "_"))
+}
+
+fn unknown(
+    word: &str,
+    span: Range<usize>,
+    words: impl Iterator<Item = String>,
+    otherwise: String,
+) -> SyntaxError {
+    let names = match SYNONYMS.iter().find(|(synonym, _)| synonym.eq_ignore_ascii_case(word)) {
+        Some((_, meant)) => vec![(*meant).to_owned()],
+        None => nearest(word, words.chain(Field::names_like(word))),
+    };
+    SyntaxError::new(span, format!("unknown name `{}`", shorten(word)))
+        .suggest_names(&names, otherwise)
+}

@@ -1,0 +1,26 @@
+//! What only Linux can do.
+
+pub(crate) mod child;
+#[cfg(feature = "run")]
+pub(crate) mod exec;
+#[cfg(feature = "run")]
+pub(crate) mod files;
+pub(super) mod program;
+pub(crate) mod ring;
+
+use std::fs;
+
+/// A field of `/proc/PID/stat`, by its number from 3 on:
+/// <https://man7.org/linux/man-pages/man5/proc_pid_stat.5.html>
+fn stat_field(pid: &str, number: usize) -> Option<u64> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // The second field is the program's name in brackets, which may hold anything.
+    let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+    str::from_utf8(after_name).ok()?.split_whitespace().nth(number - 3)?.parse().ok()
+}
+
+/// When a process started, which tells it from a later one with the same id. `exec` keeps it.
+#[cfg(feature = "run")]
+pub(crate) fn start_time(pid: u32) -> Option<u64> {
+    stat_field(&pid.to_string(), 22)
+}

@@ -1,0 +1,50 @@
+//! The operating system, behind safe functions.
+//!
+//! `unix` and `windows` offer the same modules, and the rest of the crate uses whichever is built.
+//! `linux` has what only Linux can do. Calls go through `rustix` where it has them. The rest, such
+//! as `fork`, `dladdr` and signal masks, belong to the C library, and go through `libc`.
+
+#![allow(unsafe_code)]
+
+mod library;
+#[cfg(all(target_os = "linux", feature = "isolate"))]
+pub(crate) mod linux;
+#[cfg(any(feature = "isolate", feature = "snapshot-files"))]
+pub(crate) mod pool;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::env;
+use std::ffi::OsString;
+
+pub(crate) use library::{Library, Mapped};
+#[cfg(any(feature = "isolate", feature = "snapshot-files"))]
+pub(crate) use os::files;
+pub(crate) use os::is_privileged;
+#[cfg(feature = "isolate")]
+pub(crate) use os::process;
+#[cfg(all(windows, feature = "isolate"))]
+pub(crate) use os::registry;
+#[cfg(unix)]
+use unix as os;
+#[cfg(windows)]
+use windows as os;
+
+/// A variable that chooses code or files, unless it is empty or must not be trusted.
+///
+/// Whoever starts a set-user-ID program sets its variables, so such a program ignores them, as
+/// [`secure_getenv`](https://man7.org/linux/man-pages/man3/secure_getenv.3.html) does.
+pub(crate) fn trusted_variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty() && !is_privileged())
+}
+
+/// How a process ended.
+#[cfg(feature = "isolate")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Exit {
+    Status(i32),
+    /// The signal that killed it, or on Windows the exception.
+    Signal(i32),
+}

@@ -1,0 +1,22 @@
+//! The tasks that this program can run as a worker. A new task is one new line here.
+
+use crate::collect;
+use crate::compute::CheckInput;
+use crate::discover::{CoLoadTask, HintTask, ListTask};
+use crate::exec::{Handler, OnDevice};
+
+pub(crate) const HANDLERS: &[Handler] = &[
+    Handler::of::<ListTask>(),
+    Handler::of::<CoLoadTask>(),
+    Handler::of::<HintTask>(),
+    Handler::of::<OnDevice<collect::open::OpenJob>>(),
+    Handler::of::<OnDevice<CheckInput>>(),
+    #[cfg(feature = "bench")]
+    Handler::of::<OnDevice<collect::bench::BenchJob>>(),
+    #[cfg(feature = "clinfo")]
+    Handler::of::<OnDevice<collect::deep::DeepJob>>(),
+    #[cfg(feature = "clinfo")]
+    Handler::of::<collect::loader::LoaderTask>(),
+    #[cfg(feature = "doctor")]
+    Handler::of::<OnDevice<collect::trial::TrialJob>>(),
+];
