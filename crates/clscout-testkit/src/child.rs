@@ -2,6 +2,7 @@
 
 use std::os::unix::process::CommandExt;
 use std::panic::Location;
+use std::path::Path;
 use std::process::{self, Command};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::{env, fs, thread};
@@ -92,4 +93,12 @@ pub fn stdout(command: &mut Command) -> String {
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{command:?} ended with {}\n{text}{errors}", output.status);
     text
+}
+
+/// Compiles a C program, or with the flag `-shared` a library, into the file `output`.
+#[track_caller]
+pub fn compile_c(source: &str, flags: &[&str], output: &Path) {
+    let file = output.with_extension("c");
+    fs::write(&file, source).expect("cannot write the C source");
+    stdout(Command::new("cc").args(["-fPIC", "-o"]).arg(output).arg(file).args(flags));
 }

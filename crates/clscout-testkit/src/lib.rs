@@ -2,7 +2,8 @@
 //!
 //! A [`Machine`] is a temporary vendors folder that the real loader reads. It holds any mix of
 //! made-up [`Driver`]s and [`Real`] ones, and is deleted when it is dropped. Nothing here skips:
-//! what is missing panics, and names the package to install.
+//! what is missing panics, and names the package to install. A test whose machine lives for over ten
+//! minutes has hung: its processes are killed, and it fails.
 //!
 //! # Running a program
 //!
@@ -75,9 +76,10 @@ mod presets;
 mod real;
 mod recording;
 mod vendors;
+mod watchdog;
 
 pub use answer::{Answer, DeviceHandle, NameVersion, version};
-pub use child::{in_child, in_program, stdout};
+pub use child::{compile_c, in_child, in_program, stdout};
 pub use clscout_shim::faults::{Fault, Icd, Stage};
 pub use device::Device;
 pub use driver::Driver;

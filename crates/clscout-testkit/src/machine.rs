@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 use std::{env, fs, io};
 
 use clscout_shim::faults;
@@ -11,6 +12,7 @@ use tempfile::TempDir;
 
 use crate::child::withhold_descriptors;
 use crate::loader::{self, Loader};
+use crate::watchdog::{self, Watchdog};
 use crate::{Device, Driver, Real, Stage, conda_prefix, vendors};
 
 /// What the person who runs the tests may have set, and would change what they see.
@@ -70,6 +72,7 @@ pub struct Builder {
     drivers: Vec<AnyDriver>,
     loader: Loader,
     variables: Vec<(OsString, OsString)>,
+    time_limit: Option<Duration>,
 }
 
 impl Builder {
@@ -118,14 +121,22 @@ impl Builder {
         self
     }
 
+    /// Sets how long the machine may live before its test counts as hung.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
     /// Writes the files.
     pub fn build(self) -> Machine {
         self.write().expect("cannot write the test machine")
     }
 
     fn write(self) -> io::Result<Machine> {
+        let root = tempfile::Builder::new().prefix("clscout-test-").tempdir()?;
+        let time_limit = self.time_limit.unwrap_or(watchdog::TIME_LIMIT);
         let mut machine = Machine {
-            root: tempfile::Builder::new().prefix("clscout-test-").tempdir()?,
+            _watchdog: Watchdog::start(root.path().into(), time_limit),
+            root,
             icds: BTreeMap::new(),
             libraries: BTreeMap::new(),
             logging: Vec::new(),
@@ -133,6 +144,7 @@ impl Builder {
         };
         let vendors = machine.vendors();
         fs::create_dir(&vendors)?;
+        machine.set(watchdog::MARK, machine.root().to_owned());
         machine.set("OCL_ICD_VENDORS", &vendors);
         machine.set("XDG_CACHE_HOME", machine.root().join("cache"));
         // Shared between tests, and kept with the build: PoCL is slow to compile.
@@ -166,6 +178,7 @@ impl Builder {
 #[derive(Debug)]
 pub struct Machine {
     root: TempDir,
+    _watchdog: Watchdog,
     icds: BTreeMap<String, PathBuf>,
     libraries: BTreeMap<String, PathBuf>,
     /// The drivers that log their calls.
@@ -242,6 +255,11 @@ impl Machine {
         let mut command = Command::new(program);
         self.apply(&mut command);
         command
+    }
+
+    /// The running processes that see this machine.
+    pub fn processes(&self) -> Vec<i32> {
+        watchdog::processes_of(self.root())
     }
 
     /// How often a made-up driver has been loaded, in all processes.

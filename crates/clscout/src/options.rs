@@ -130,8 +130,8 @@ impl Options {
     /// Puts all calls that are made with these options, and with their clones, under one deadline
     /// of three timeouts and a second. Otherwise each call has its own.
     ///
-    /// It is meant for one discovery and the work that follows it. The time of a build or a
-    /// measurement that ends well is not counted.
+    /// It is meant for one discovery and the work that follows it. Of a build or a measurement,
+    /// only silences of over a quarter of the timeout count, so many healthy devices never reach it.
     #[cfg(feature = "isolate")]
     #[must_use]
     pub fn one_deadline(self) -> Self {

@@ -60,6 +60,8 @@ pub enum Stage {
 pub enum Fault {
     /// Dies of `SIGSEGV`.
     Crash,
+    /// Returns, and leaves a thread that dies of `SIGSEGV` this many milliseconds later.
+    CrashLater(u64),
     /// Dies of `SIGABRT`.
     Abort,
     /// Aborts if `libNAME.so` is loaded in the same process, as drivers with two LLVMs do.

@@ -99,6 +99,7 @@ fn fault(word: &str) -> Option<Fault> {
     let (name, argument) = name_and_argument(word);
     Some(match name {
         "Crash" => Fault::Crash,
+        "CrashLater" => Fault::CrashLater(argument.parse().ok()?),
         "Abort" => Fault::Abort,
         "AbortBeside" => Fault::AbortBeside(String::from_utf8(hex::decode(argument)?).ok()?),
         "Exit" => Fault::Exit(argument.parse().ok()?),

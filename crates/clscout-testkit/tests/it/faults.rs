@@ -86,3 +86,12 @@ fn a_driver_can_fork_and_tamper_with_descriptors() {
     assert_eq!(listed(Fault::CloseDescriptors), b"");
     assert!(listed(Fault::WriteOnDescriptors).starts_with(b"junk"));
 }
+
+#[test]
+#[should_panic = "the watchdog ended this test"]
+fn a_test_that_hangs_fails() {
+    let stuck = Driver::with_devices("stuck", []).fault(Stage::Load, Fault::HangIgnoringSignals);
+    let limit = std::time::Duration::from_millis(300);
+    let machine = Machine::builder().driver(stuck).time_limit(limit).build();
+    assert!(!machine.command("clinfo").output().unwrap().status.success());
+}

@@ -102,7 +102,8 @@ fn fails_alone(test: &CoLoadTest) -> Option<Problem> {
     Some(problem.blaming(Some(driver)).fixed_by(disable(driver)))
 }
 
-/// Names the driver that was being called, unless time ran out before each was shown to be sound alone.
+/// Taking away any one of the drivers ends a clash, and the fix takes the one that was called last.
+/// There is no fix if time ran out before each was shown to be sound alone.
 fn clash(test: &CoLoadTest, all_are_sound_alone: bool) -> Option<Problem> {
     let (fault, names) = (test.failure()?, test.names());
     let who = format!(

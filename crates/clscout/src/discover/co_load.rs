@@ -20,10 +20,8 @@ const HEARTBEAT: Duration = Duration::from_millis(20);
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub solo: Solo,
-    /// Whether it answered every query.
-    answers: bool,
-    /// Whether it unloaded well.
-    unloads: bool,
+    survived_queries: bool,
+    survived_unloading: bool,
 }
 
 impl Candidate {
@@ -31,12 +29,15 @@ impl Candidate {
         if state.fatal_fault().is_some() || matches!(state.refusal, Some(Refusal::Unloadable(_))) {
             return None;
         }
-        let mut candidate =
-            Self { solo: state.route.solo()?.clone(), answers: true, unloads: true };
+        let mut candidate = Self {
+            solo: state.route.solo()?.clone(),
+            survived_queries: true,
+            survived_unloading: true,
+        };
         for fault in &state.faults {
             match fault.step {
-                Step::Query(_) => candidate.answers = false,
-                Step::Unload => candidate.unloads = false,
+                Step::Query(_) => candidate.survived_queries = false,
+                Step::Unload => candidate.survived_unloading = false,
                 _ => return None,
             }
         }
@@ -84,13 +85,17 @@ impl CoLoadTest {
     }
 
     fn run(mut self, executor: &Executor, budget: Budget) -> Self {
-        let unloads = self.candidates.iter().all(|candidate| candidate.unloads);
-        let mut budget = if unloads { budget } else { budget.without_unloading() };
+        let survived_unloading =
+            self.candidates.iter().all(|candidate| candidate.survived_unloading);
+        let mut budget = if survived_unloading { budget } else { budget.without_unloading() };
         let members = (self.candidates.iter())
-            .map(|it| Member { library: it.solo.library.clone(), is_asked: it.answers });
+            .map(|it| Member { library: it.solo.library.clone(), is_asked: it.survived_queries });
         let task = CoLoadTask { members: members.collect(), idle: self.idle };
         let fault = executor.run(task, &mut budget, &mut self).fault;
-        Self { fault: fault.filter(|fault| unloads || fault.step != Step::Unload), ..self }
+        Self {
+            fault: fault.filter(|fault| survived_unloading || fault.step != Step::Unload),
+            ..self
+        }
     }
 }
 

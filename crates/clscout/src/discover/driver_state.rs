@@ -17,15 +17,24 @@ use crate::record::{
 
 /// After this many faults a device is suspect itself, and waits until the others have answered.
 const SUSPECT_AFTER: usize = 2;
-/// After this many hangs and no answer from any device, a driver gets one short try more.
+/// After this many hangs and no answer from any device, a driver gets only short tries.
 const HOPELESS_AFTER: usize = 2;
-/// The least time for that try. It gets a quarter of the timeout, if that is longer.
-const LAST_TRY: Duration = Duration::from_millis(500);
+/// The least time for such a try. It gets a quarter of the timeout, if that is longer.
+const SHORT_TRY: Duration = Duration::from_millis(500);
 
+/// What to do after a fault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Next {
+    /// It cost one query only, so a new worker can ask the others.
+    GoOn,
+    Stop,
+}
+
+/// The state of one driver or, where `route` has them all, of every driver together.
 pub(super) struct DriverState {
     pub route: Route,
-    /// Whether its platforms have to be weighed, to find their place in the loader's order.
-    pub weighs: bool,
+    /// Whether to count its devices by type, to find its platforms' place in the loader's order.
+    pub counts_types: bool,
     /// What the loader is about to load, where the route has every driver.
     pub setup: Option<LoaderSetup>,
     pub no_loader: Option<Problem>,
@@ -35,8 +44,8 @@ pub(super) struct DriverState {
     /// One for each platform of the listing. Handles in answers are positions in here.
     pub platforms: Vec<PlatformRecord>,
     pub faults: Vec<Fault>,
-    /// How long its first worker took.
-    pub first_took: Option<Duration>,
+    /// How long its first worker took to get as far as its first query.
+    pub time_to_list: Option<Duration>,
     /// Set once a worker has listed other devices than the first did. Its answers are not theirs.
     listing_changed: bool,
     /// How long drivers may share a worker, so that a slow one does not use up the others' time.
@@ -47,14 +56,14 @@ impl DriverState {
     pub(super) fn new(route: Route) -> Self {
         Self {
             route,
-            weighs: false,
+            counts_types: false,
             setup: None,
             no_loader: None,
             refusal: None,
             listing: None,
             platforms: Vec::new(),
             faults: Vec::new(),
-            first_took: None,
+            time_to_list: None,
             listing_changed: false,
             time_to_share: Duration::MAX,
         }
@@ -67,10 +76,11 @@ impl DriverState {
         asks: Asks,
         budget: &mut Budget,
     ) -> Outcome {
-        let (route, weighs, allowance) = (self.route.clone(), self.weighs, self.allowance());
+        let (route, counts_types, allowance) =
+            (self.route.clone(), self.counts_types, self.allowance());
         self.time_to_share = executor.timeouts.call;
-        let outcome = executor.run(ListTask { route, asks, weighs, allowance }, budget, self);
-        self.first_took.get_or_insert(outcome.elapsed);
+        let outcome = executor.run(ListTask { route, asks, counts_types, allowance }, budget, self);
+        self.time_to_list.get_or_insert(outcome.before_queries);
         outcome
     }
 
@@ -87,34 +97,33 @@ impl DriverState {
             };
             let outcome = if self.is_hopeless() {
                 // The command may have work for the other drivers, so it does not get all the time.
-                let last_try = LAST_TRY.max(executor.timeouts.call / 4);
-                budget.capped(last_try, |budget| self.run_worker(executor, asks, budget))
+                let short_try = SHORT_TRY.max(executor.timeouts.call / 4);
+                budget.capped(short_try, |budget| self.run_worker(executor, asks, budget))
             } else {
                 self.run_worker(executor, asks, budget)
             };
-            if !outcome.fault.is_some_and(|fault| self.record_fault(fault)) {
+            if outcome.fault.is_none_or(|fault| self.record_fault(fault) == Next::Stop) {
                 return;
             }
         }
     }
 
-    /// Records a fault, and says whether it cost one query only, so that another worker can go on.
-    pub(super) fn record_fault(&mut self, fault: Fault) -> bool {
+    pub(super) fn record_fault(&mut self, fault: Fault) -> Next {
         let (step, is_hang, is_drivers_doing) =
             (fault.step, fault.is_hang(), fault.is_drivers_doing());
         self.faults.push(fault);
-        let Step::Query(question) = step else { return false };
+        let Step::Query(question) = step else { return Next::Stop };
         if !is_drivers_doing || self.listing_changed {
-            return false;
+            return Next::Stop;
         }
-        let Some(answers) = self.answers_mut(question) else { return false };
+        let Some(answers) = self.answers_mut(question) else { return Next::Stop };
         // An answer that is there stays: a driver's own thread may crash just after it came.
         let silence = if is_hang { Silence::Hung } else { Silence::Crashed };
         answers.entry(question.id).or_insert(Answer::Silent(silence));
         if is_hang {
             self.withhold(question);
         }
-        true
+        Next::GoOn
     }
 
     /// Makes sure that no other platform or device is asked this question's query.
@@ -130,7 +139,7 @@ impl DriverState {
 
     /// Marks what is still open as not asked, and returns how many questions that is.
     pub(super) fn mark_the_rest_unasked(&mut self) -> usize {
-        if self.faults.is_empty() && !self.listing_changed {
+        if self.faults.is_empty() && !self.listing_changed && self.refusal.is_none() {
             return 0;
         }
         let mut open = self.all_questions();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::co_load::Candidate;
 use super::driver_state::DriverState;
-use super::list::LoaderSetup;
+use super::list::{Asks, LoaderSetup};
 use super::order::{self, Position};
 use super::{Findings, clash};
 use crate::exec::{Budget, Executor, Fault, Listener as _, Question, Route, Step};
@@ -18,7 +18,8 @@ use crate::sys::pool;
 /// `joint` holds every driver, and its worker has ended with `fault`.
 pub(super) fn each_driver(executor: &Executor, mut joint: DriverState, fault: &Fault) -> Findings {
     let setup = joint.setup.clone().unwrap_or_default();
-    let mut drivers = Drivers::of(&setup, joint.listing.is_none());
+    let order_is_unknown = joint.listing.is_none();
+    let mut drivers = Drivers::of(&setup, order_is_unknown);
     // Where the loader got as far as a list, its order and the answers so far stand.
     let loaders_order =
         joint.listing.is_some().then(|| order::split(&mut joint, &mut drivers.states));
@@ -39,7 +40,7 @@ pub(super) fn each_driver(executor: &Executor, mut joint: DriverState, fault: &F
         && loaders_order.is_none()
         && !anyone_failed_alone
         && drivers.time_in_turn() > executor.timeouts.call.mul_f64(0.8);
-    if !fault.is_slowness() && !only_seemed_to_hang && !drivers.did_the_same(fault, failed_query) {
+    if !fault.is_slowness() && !only_seemed_to_hang && !drivers.is_explained(fault, failed_query) {
         let candidates = drivers.candidates();
         let mut causes = clash::find(executor, candidates.clone(), fault);
         if causes.is_empty() && !anyone_failed_alone {
@@ -87,7 +88,7 @@ impl Drivers {
             let library = linker.real_file(&solo.library);
             if setup.lists_repeats || !drivers.libraries.contains(&library) {
                 let mut state = DriverState::new(Route::alone(solo.clone(), setup.restriction));
-                state.weighs = order_is_unknown && setup.sorts;
+                state.counts_types = order_is_unknown && setup.sorts;
                 drivers.states.push(state);
                 drivers.libraries.push(library);
             }
@@ -124,14 +125,15 @@ impl Drivers {
         self.states.iter().flat_map(|state| &state.faults)
     }
 
-    /// How long the drivers would take one after another.
+    /// How long the drivers would take to list their devices, one after another.
     fn time_in_turn(&self) -> Duration {
-        self.states.iter().filter_map(|state| state.first_took).sum()
+        self.states.iter().filter_map(|state| state.time_to_list).sum()
     }
 
-    /// Whether a driver failed alone where the joint worker did, after that had listed them all.
+    /// Whether a driver has been blamed for the very query or unloading in which the joint worker
+    /// failed.
     /// A fault before the list may have hidden a clash among the drivers that come later.
-    fn did_the_same(&self, fault: &Fault, query: Option<FailedQuery>) -> bool {
+    fn is_explained(&self, fault: &Fault, query: Option<FailedQuery>) -> bool {
         match query {
             Some(FailedQuery { state, question }) => matches!(
                 self.states[state].answer(question),
@@ -149,29 +151,38 @@ impl Drivers {
     }
 }
 
-/// If a driver cannot be listed under the layers but can without, takes that result and blames them.
+/// If a driver fails under the layers and not without them, clears it and blames them.
 fn try_without_layers(
     state: &mut DriverState,
     layers: &[String],
     executor: &Executor,
     budget: &mut Budget,
 ) -> Option<Problem> {
-    let (fault, first_layer) = (state.fatal_fault()?, layers.first()?);
-    if !fault.is_drivers_doing() || fault.step == Step::LoadDriver {
-        return None;
-    }
+    let first_layer = layers.first()?;
+    let fault =
+        state.faults.iter().find(|it| it.is_drivers_doing() && it.step != Step::LoadDriver)?;
+    let mut problem = (fault
+        .problem(&format!("the layer {}", layers.join(" or ")), Severity::Error))
+    .about(Subject::Layers)
+    .with_driver(first_layer)
+    .fixed_by(Fix::All([variable::LAYERS, variable::LAYER_PATH].map(Fix::unset).into()));
+
     let mut direct = DriverState::new(Route::Direct(state.route.solo()?.clone()));
-    direct.weighs = state.weighs;
-    direct.complete(executor, budget);
-    if direct.fatal_fault().is_some() {
-        return None;
+    direct.counts_types = state.counts_types;
+    if state.fatal_fault().is_some() {
+        direct.complete(executor, budget);
+        if direct.fatal_fault().is_some() {
+            return None;
+        }
+        problem = problem.adding("; devices are listed as they are without layers");
+        *state = direct;
+    } else {
+        if direct.run_worker(executor, Asks::Everything, budget).fault.is_some() {
+            return None;
+        }
+        problem = problem.with_severity(Severity::Warning);
+        state.faults.retain(|fault| !fault.is_drivers_doing());
     }
-    let problem = (fault.problem(&format!("the layer {}", layers.join(" or ")), Severity::Error))
-        .adding("; devices are listed as they are without layers")
-        .about(Subject::Layers)
-        .with_driver(first_layer)
-        .fixed_by(Fix::All([variable::LAYERS, variable::LAYER_PATH].map(Fix::unset).into()));
-    *state = direct;
     Some(problem)
 }
 

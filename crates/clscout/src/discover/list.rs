@@ -19,7 +19,7 @@ pub(crate) struct ListTask {
     pub(super) route: Route,
     pub(super) asks: Asks,
     /// Whether to count each platform's devices by type, to work out the loader's order.
-    pub(super) weighs: bool,
+    pub(super) counts_types: bool,
     /// What each driver has left for long answers.
     pub(super) allowance: Allowance,
 }
@@ -54,7 +54,7 @@ pub(crate) struct LoaderSetup {
     pub pipe: Option<String>,
     /// Whether it has one driver and no layer, so that nothing else can be at fault.
     pub has_sole_driver: bool,
-    /// Whether it sorts platforms by their [weight](ListedPlatform::weight).
+    /// Whether it sorts platforms by their [numbers of devices](ListedPlatform::type_counts).
     pub sorts: bool,
     /// Whether it lists a library once for each file that names it.
     pub lists_repeats: bool,
@@ -77,8 +77,8 @@ pub(crate) struct ListedPlatform {
     pub devices: usize,
     /// Why there is no device, if that is an error.
     pub error: Option<String>,
-    /// The numbers of GPUs, CPUs and devices, if the task [weighs](ListTask::weighs).
-    pub weight: [u32; 3],
+    /// The numbers of GPUs, CPUs and devices, if the task [counts them](ListTask::counts_types).
+    pub type_counts: [u32; 3],
 }
 
 impl Task for ListTask {
@@ -102,7 +102,7 @@ impl Task for ListTask {
             Ok(platforms) => context.list_devices(platforms),
             Err(refusal) => return context.send(ListMessage::Refused(refusal)),
         };
-        context.send(ListMessage::Listed(Listed::of(&listing, self.weighs)));
+        context.send(ListMessage::Listed(Listed::of(&listing, self.counts_types)));
         ask(&Live { platforms: listing.platforms }, self.asks, self.allowance, context);
     }
 }
@@ -189,12 +189,12 @@ pub(super) fn variable_value(name: &str) -> Option<OsString> {
 }
 
 impl Listed {
-    fn of(listing: &Listing, weighs: bool) -> Self {
+    fn of(listing: &Listing, counts_types: bool) -> Self {
         let platforms = listing.platforms.iter().map(|platform| ListedPlatform {
             driver: platform.driver.clone(),
             devices: platform.device_count(),
             error: platform.error.clone(),
-            weight: if weighs { platform.weight() } else { [0; 3] },
+            type_counts: if counts_types { platform.weight() } else { [0; 3] },
         });
         let (error, left_out) = (listing.error.clone(), listing.left_out.clone());
         Self { platforms: platforms.collect(), error, left_out }

@@ -9,7 +9,8 @@
 //! 3. If that does not explain the failure, the drivers that passed are loaded together (`clash`).
 //!
 //! Then the platforms are put back in the loader's order (`order`), and the faults become problems
-//! (`blame`). A driver is blamed only for what it did in a worker that held no other.
+//! (`blame`). A driver is blamed only for what it did in a worker that held no other. The one
+//! exception is a hang in a query, which would cost a second timeout to see again.
 
 mod blame;
 mod clash;
@@ -25,7 +26,7 @@ mod probe;
 mod tests;
 
 pub(crate) use co_load::CoLoadTask;
-use driver_state::DriverState;
+use driver_state::{DriverState, Next};
 pub(crate) use hint::{Hint, HintTask};
 pub(crate) use list::ListTask;
 #[cfg(feature = "doctor")]
@@ -51,7 +52,7 @@ pub(crate) fn discover(executor: &Executor) -> Discovery {
     if joint.can_be_split() && (fault.is_drivers_doing() || fault.is_slowness()) {
         return investigate::each_driver(executor, joint, &fault).into_discovery();
     }
-    if joint.record_fault(fault) {
+    if joint.record_fault(fault) == Next::GoOn {
         joint.complete(executor, &mut budget);
     }
     Findings::of_one(joint).into_discovery()

@@ -44,16 +44,16 @@ pub(super) fn split(joint: &mut DriverState, states: &mut [DriverState]) -> Vec<
 /// The order in which the loader would list these platforms, had it only their drivers.
 ///
 /// ocl-icd sorts by the numbers of GPUs, CPUs and devices, in `_cmp_platforms` of
-/// <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>. Where the platforms were
-/// not weighed, they keep the order in which their drivers are registered.
+/// <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>. Where the devices were
+/// not counted, platforms keep the order in which their drivers are registered.
 pub(super) fn as_the_loader_would(states: &[DriverState]) -> Vec<Position> {
-    let mut weighed = Vec::new();
+    let mut counted = Vec::new();
     for (state, listing) in states.iter().map(|it| &it.listing).enumerate() {
         let listed = listing.iter().flat_map(|listing| &listing.platforms).enumerate();
-        weighed.extend(listed.map(|(platform, it)| (Position { state, platform }, it.weight)));
+        counted.extend(listed.map(|(platform, it)| (Position { state, platform }, it.type_counts)));
     }
-    weighed.sort_by_key(|(_, weight)| Reverse(*weight));
-    weighed.into_iter().map(|(position, _)| position).collect()
+    counted.sort_by_key(|(_, counts)| Reverse(*counts));
+    counted.into_iter().map(|(position, _)| position).collect()
 }
 
 /// Takes the platforms out of the states, in this order.

@@ -1,6 +1,6 @@
 //! Runs a job on many devices, each in a worker of its own, so that a fault fails that device only.
 //!
-//! A batch remembers which drivers have hung. Without that, a rig of many cards under one broken
+//! A batch remembers on which platforms a job has hung. Without that, a rig of many cards under one broken
 //! driver would cost a timeout for each card.
 
 use std::collections::HashMap;
@@ -108,8 +108,11 @@ impl Batch {
         let hangs = self.hangs.get(&device.platform().index()).copied().unwrap_or(0);
         let message = if hangs >= MAX_HANGS {
             format!("device {device} was not tried: its driver has hung on {hangs} other devices")
-        } else if self.executor.is_isolated() && hung_until_time_ran_out(device) {
-            format!("{} hung until time ran out, and was not tried again", driver_of(device))
+        } else if self.executor.is_isolated() && hung_in_discovery(device) {
+            format!(
+                "{} hung before it had answered everything, and was not tried again",
+                driver_of(device)
+            )
         } else {
             return Ok(());
         };
@@ -193,8 +196,8 @@ fn blame(fault: &Fault, device: &Device) -> Problem {
     }
 }
 
-/// Whether the device's driver hung in discovery until the deadline cut that short.
-fn hung_until_time_ran_out(device: &Device) -> bool {
+/// Whether the device's driver hung in discovery, and could not be asked everything.
+fn hung_in_discovery(device: &Device) -> bool {
     let (machine, driver) = (device.discovery(), device.platform().driver().map(Driver::name));
     let of_driver = machine.problems().iter().filter(|problem| problem.driver() == driver);
     let kinds: Vec<_> = of_driver.map(Problem::kind).collect();

@@ -3,7 +3,7 @@
 //! A timeout alone is not enough: a machine with many broken drivers would cost one for each. So a
 //! command also has a [`Deadline`] of three timeouts. It is an amount of time that workers use up,
 //! and not a time of day, for two reasons. A command that is suspended with Ctrl-Z uses none. And
-//! work that ends well can be left out of the count, so that measuring sixteen healthy cards does
+//! work that goes on briskly can be left out of the count, so that measuring sixteen healthy cards does
 //! not run into a limit that is meant for hangs.
 //!
 //! Each worker runs on a [`Budget`], which is a copy of the deadline as it stood. Workers that run
@@ -48,7 +48,8 @@ impl Default for Timeouts {
     }
 }
 
-/// The time that drivers have cost one command so far. Clones share it.
+/// The time that drivers have cost one command so far. Clones share it. The limit comes with each
+/// [`Budget`], since it depends on the timeouts and on the kind of work.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Deadline {
     used: Arc<Mutex<Duration>>,
@@ -79,7 +80,8 @@ impl Deadline {
         }
     }
 
-    /// The budget of a worker that uses a device. Jobs compile, so its timeout is the compiler's.
+    /// The budget of a worker that uses a device. Jobs compile, so its limit is three of the
+    /// compiler's timeouts.
     pub(super) fn for_job(&self, timeouts: Timeouts) -> Budget {
         Budget {
             deadline: self.clone(),
@@ -87,7 +89,7 @@ impl Deadline {
             time_to_unload: timeouts.call.min(TIME_TO_UNLOAD_AFTER_JOB),
             used: *self.used(),
             limit: timeouts.compile * 3 + OVERTIME,
-            counts: Counts::WaitsInVain,
+            counts: Counts::LongSilences,
         }
     }
 
@@ -100,8 +102,9 @@ impl Deadline {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Counts {
     AllTime,
-    /// Only its long silences, and those only if we have to give up on it.
-    WaitsInVain,
+    /// Only its silences of over a quarter of the timeout. They add up, and can end a worker that
+    /// never quite hangs. The command is charged for them only if we give up on the worker.
+    LongSilences,
 }
 
 /// The time limits of one worker, or of several that run one after another.

@@ -32,7 +32,8 @@ pub(crate) struct Executor {
 pub(crate) struct Outcome {
     /// `None` where the task was completed, and its worker ended well.
     pub fault: Option<Fault>,
-    pub elapsed: Duration,
+    /// How long it ran before its first query, or in all if it put none.
+    pub before_queries: Duration,
     /// What the worker printed.
     #[cfg_attr(not(feature = "doctor"), expect(dead_code, reason = "only the doctor shows it"))]
     pub printed: String,
@@ -118,7 +119,7 @@ impl Executor {
                 Some(Fault { ending, step, after, last_words: last_words(&printed) })
             }
         };
-        Ok(Outcome { fault, elapsed: watch.elapsed, printed })
+        Ok(Outcome { fault, before_queries: watch.first_query.unwrap_or(watch.elapsed), printed })
     }
 }
 

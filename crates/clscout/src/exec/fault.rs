@@ -24,7 +24,7 @@ pub(crate) enum Ending {
     OutOfTime,
     /// Its listener stopped it while it was still answering.
     TooSlow,
-    /// It never got as far as the task, for this reason. No driver has run.
+    /// The worker could not be started or kept going, for this reason, which is no driver's doing.
     NoWorker(String),
 }
 

@@ -1,7 +1,7 @@
 //! Runs driver code: in this process, or in a worker, where a crash or a hang does no harm.
 //!
 //! A [`Task`] is a piece of work that calls drivers, and an [`Executor`] runs it. This module knows
-//! no particular task: each is defined by the feature that needs it. A [`Job`] is a task on one
+//! no particular task: each is defined by the feature that needs it, and listed in `worker.rs`. A [`Job`] is a task on one
 //! open device, and a [`Batch`] runs a job on many.
 //!
 //! A worker is two processes, so that one of them can always say what became of the other:

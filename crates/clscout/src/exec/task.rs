@@ -37,7 +37,7 @@ pub(crate) enum Step {
     ListPlatforms,
     ListDevices,
     Query(Question),
-    /// Looks for the device of a job.
+    /// Looks for a device that an earlier worker listed.
     FindDevice,
     UseDevice,
     Compile,

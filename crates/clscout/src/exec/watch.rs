@@ -57,6 +57,8 @@ pub(super) struct Watch {
     pub elapsed: Duration,
     /// How long it has been silent by now.
     pub silence: Duration,
+    /// The time that had elapsed at its first query.
+    pub first_query: Option<Duration>,
     /// The sum of its earlier silences that took more than a quarter of their timeout.
     long_silences: Duration,
     /// Its clock at the last look.
@@ -66,7 +68,7 @@ pub(super) struct Watch {
 impl Watch {
     pub(super) fn new() -> Self {
         let (elapsed, silence, long_silences, last_look) = Default::default();
-        Self { step: Step::Start, elapsed, silence, long_silences, last_look }
+        Self { step: Step::Start, elapsed, silence, first_query: None, long_silences, last_look }
     }
 
     /// Passes the worker's events on to `listener`, and takes the time from `budget`.
@@ -133,6 +135,9 @@ impl Watch {
                 Some(event) => event.deliver(&mut self.step, listener),
                 None => return Some(Ending::garbled()),
             }
+            if let Step::Query(_) = self.step {
+                self.first_query.get_or_insert(self.elapsed);
+            }
         }
         let is_at_work = self.step != Step::Unload;
         (is_at_work && listener.is_too_slow(self.elapsed)).then_some(Ending::TooSlow)
@@ -148,7 +153,7 @@ impl Watch {
     fn time_used(&self, budget: &Budget) -> Duration {
         match budget.counts {
             Counts::AllTime => self.elapsed,
-            Counts::WaitsInVain => self.long_silences + self.silence,
+            Counts::LongSilences => self.long_silences + self.silence,
         }
     }
 }

@@ -209,7 +209,7 @@ impl Problem {
         self.edit(|parts| parts.fix = fix.into())
     }
 
-    #[cfg(feature = "doctor")]
+    #[cfg(feature = "isolate")]
     pub(crate) fn with_severity(self, severity: Severity) -> Self {
         self.edit(|parts| parts.severity = severity)
     }

@@ -71,3 +71,19 @@ fn faults_of_their_own_are_no_clash() {
     let listed = Listed::on(&Machine::builder().drivers(drivers).build());
     assert_eq!(listed.problems(), ["crash broken", "crash query", "crash unload"]);
 }
+
+#[test]
+fn a_thread_that_crashes_while_another_driver_starts_never_gets_that_one_disabled() {
+    let bad = gpu("bad").fault(Stage::Load, Fault::CrashLater(60));
+    let good = gpu("good").fault(Stage::PlatformList, Fault::Sleep(100));
+    for drivers in [[bad.clone(), good.clone()], [good, bad]] {
+        let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+        let problems = listed.problems();
+        assert!(listed.devices().iter().any(|device| device.ends_with("good")));
+        assert!(
+            !problems.is_empty() && problems.iter().all(|it| it == "crash bad"),
+            "{problems:?}"
+        );
+        assert!(!listed.json["problems"].to_string().contains("good.icd"), "{}", listed.json);
+    }
+}

@@ -1,14 +1,16 @@
 //! Drivers that harm their process, through the real binary and the real loader.
 
 mod clashes;
+mod deadline;
 mod faults;
 mod jobs;
+mod limits;
 mod order;
 mod processes;
 mod queries;
 mod surroundings;
+mod workers;
 
-use std::fs;
 use std::os::unix::process::CommandExt as _;
 use std::path::Path;
 use std::process::Command;
@@ -47,7 +49,7 @@ impl Listed {
 
     #[track_caller]
     fn checked(machine: &Machine, ran: &Ran) -> Self {
-        assert_eq!(processes_of(machine), [0; 0], "processes are left: {ran:?}");
+        assert_eq!(machine.processes(), [0; 0], "processes are left: {ran:?}");
         Self { json: ran.json() }
     }
 
@@ -96,19 +98,6 @@ fn inherit_nothing(command: &mut Command) -> &mut Command {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or("-")
-}
-
-/// The running processes that see this machine.
-fn processes_of(machine: &Machine) -> Vec<i32> {
-    let vendors = machine.vendors();
-    let mark = format!("OCL_ICD_VENDORS={}", vendors.display());
-    let sees = |pid: &i32| {
-        let variables = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-        variables.split(|byte| *byte == 0).any(|variable| variable == mark.as_bytes())
-    };
-    let pids =
-        fs::read_dir("/proc").unwrap().filter_map(|at| at.ok()?.file_name().to_str()?.parse().ok());
-    pids.filter(sees).collect()
 }
 
 /// Checks the cases `at_once` at a time, since most of a hang is waiting. A thread that fails is

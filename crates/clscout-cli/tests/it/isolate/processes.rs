@@ -10,7 +10,7 @@ use clscout_testkit::{Fault, Machine, Stage, id};
 use proptest::prelude::Rng as _;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use super::{Listed, each, gpu, processes_of};
+use super::{Listed, each, gpu};
 use crate::binary::{Ran, command};
 
 #[track_caller]
@@ -47,21 +47,32 @@ fn no_worker_outlives_a_command_that_is_killed() {
         let pid = child.id().cast_signed();
         signal(if whole_group { -pid } else { pid }, number);
         assert_eq!(child.wait().unwrap().signal(), Some(number));
-        wait_until("every worker is gone", || processes_of(&machine).is_empty());
+        wait_until("every worker is gone", || machine.processes().is_empty());
     });
 }
 
 #[test]
-fn a_command_that_was_suspended_blames_nobody() {
-    let machine = Machine::with(gpu("slow").fault(Stage::Load, Fault::Sleep(500)));
-    let mut command = command(&machine, &["list", "--json", "--timeout", "3"]);
-    let child = command.stdout(Stdio::piped()).spawn().unwrap();
-    wait_until("the driver loads", || machine.loads("slow") > 0);
-    signal(child.id().cast_signed(), libc::SIGSTOP);
-    thread::sleep(Duration::from_millis(3500));
-    signal(child.id().cast_signed(), libc::SIGCONT);
-    let json = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
-    assert_eq!(Listed { json }.problems(), [""; 0]);
+fn a_command_that_was_suspended_past_its_deadline_blames_nobody() {
+    // Ctrl-Z stops the command alone. A job scheduler stops its workers too.
+    each(&[false, true], 2, |&with_workers| {
+        let slow = gpu("slow").fault(Stage::Load, Fault::Sleep(500));
+        let machine = Machine::builder().drivers([slow, gpu("other")]).build();
+        let mut command = command(&machine, &["list", "--json", "--timeout", "2"]);
+        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        wait_until("the driver loads", || machine.loads("slow") > 0);
+        let stopped =
+            if with_workers { machine.processes() } else { vec![child.id().cast_signed()] };
+        stopped.iter().for_each(|process| signal(*process, libc::SIGSTOP));
+        thread::sleep(Duration::from_secs(8));
+        for process in stopped {
+            // SAFETY: sending a signal touches no memory. It fails for a process that has ended.
+            unsafe { libc::kill(process, libc::SIGCONT) };
+        }
+        let json = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+        let listed = Listed { json };
+        assert_eq!(listed.devices(), ["0:0 slow", "1:0 other"]);
+        assert_eq!(listed.problems(), [""; 0]);
+    });
 }
 
 #[test]
@@ -100,10 +111,22 @@ fn two_hundred_runs_of_mixed_faults_leave_nothing_behind() {
         let mut command = command(&machine, &["list", "--json", "--timeout", "0.4"]);
         let ran = Ran::of(command.env("TMPDIR", scratch.path()).current_dir(scratch.path()));
         assert!(matches!(ran.status, Some(0 | 1)) && ran.json()["devices"].is_array(), "{ran:?}");
-        wait_until("every worker is gone", || processes_of(&machine).is_empty());
+        wait_until("every worker is gone", || machine.processes().is_empty());
         for pid in ["a", "b", "good"].iter().flat_map(|driver| machine.loaded_by(driver)) {
             wait_until("no zombie is left", || !Path::new(&format!("/proc/{pid}")).exists());
         }
         assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
     });
+}
+
+#[test]
+fn a_supervisor_that_is_told_to_end_gets_no_driver_disabled() {
+    let machine = Machine::with(gpu("slow").fault(Stage::Load, Fault::Hang));
+    let child = command(&machine, &["list", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
+    wait_until("the driver loads", || machine.loads("slow") > 0);
+    let others = [child.id(), machine.loaded_by("slow")[0]].map(u32::cast_signed);
+    let supervisor = machine.processes().into_iter().find(|process| !others.contains(process));
+    signal(supervisor.unwrap(), libc::SIGTERM);
+    let json = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(Listed { json }.problems(), ["no-worker -"]);
 }

@@ -1,6 +1,7 @@
 //! `clscout run`, through the real binary and real clients.
 
 mod clients;
+mod faulty;
 mod files;
 mod filter;
 mod layer;

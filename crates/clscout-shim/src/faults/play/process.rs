@@ -47,12 +47,12 @@ extern "C" fn on_unload() {
 /// Plays `fault` if it is of this kind, and says whether it was.
 pub(super) fn play(fault: &Fault, counter: &AtomicU64) -> bool {
     match fault {
-        Fault::Crash => {
-            forbid_core_dump();
-            // The host's handler runs first, as after a bad access. Rust's returns to try again.
-            raise(SIGSEGV);
-            handle(SIGSEGV, SIG_DFL);
-            raise(SIGSEGV);
+        Fault::Crash => crash(),
+        &Fault::CrashLater(milliseconds) => {
+            thread::spawn(move || {
+                thread::sleep(Duration::from_millis(milliseconds));
+                crash();
+            });
         }
         Fault::Abort => abort(),
         Fault::AbortBeside(name) => {
@@ -96,6 +96,14 @@ pub(super) fn play(fault: &Fault, counter: &AtomicU64) -> bool {
         _ => return false,
     }
     true
+}
+
+fn crash() {
+    forbid_core_dump();
+    // The host's handler runs first, as after a bad access. Rust's returns to try again.
+    raise(SIGSEGV);
+    handle(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
 }
 
 fn abort() -> ! {

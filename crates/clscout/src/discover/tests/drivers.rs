@@ -14,6 +14,9 @@ use crate::value::Code;
 
 const CRASH: Exit = Exit::Signal(11);
 
+/// A "driver" of this name stands for a layer: its rules apply to every call through the loader.
+pub(super) const LAYER: &str = "layer";
+
 /// A driver with one platform. Its devices answer their names, and refuse every other query.
 #[derive(Clone)]
 pub(super) struct FakeDriver {
@@ -69,8 +72,15 @@ impl FakeDriver {
 
 /// What a worker does with `request`, on a machine with these drivers.
 pub(super) fn script(machine: &[FakeDriver], request: &Request) -> Script {
-    let mut process =
-        Process { machine, loaded: Vec::new(), dies_at: None, script: Script::default() };
+    let (layers, machine): (Vec<_>, Vec<_>) =
+        machine.iter().cloned().partition(|it| it.name == LAYER);
+    let mut process = Process {
+        machine: &machine,
+        layer: layers.first(),
+        loaded: Vec::new(),
+        dies_at: None,
+        script: Script::default(),
+    };
     let done = match request.name.as_str() {
         ListTask::NAME => process.list(request.task().unwrap()),
         CoLoadTask::NAME => process.co_load(request.task().unwrap()),
@@ -85,6 +95,7 @@ pub(super) fn script(machine: &[FakeDriver], request: &Request) -> Script {
 /// A worker's child. Its methods return `None` once it has died or hung.
 struct Process<'a> {
     machine: &'a [FakeDriver],
+    layer: Option<&'a FakeDriver>,
     loaded: Vec<&'a FakeDriver>,
     dies_at: Option<Duration>,
     script: Script,
@@ -97,6 +108,7 @@ impl<'a> Process<'a> {
             Route::All => self.machine.iter().collect(),
             route => self.machine.iter().filter(|it| route.solo() == Some(&it.solo())).collect(),
         };
+        self.layer.take_if(|_| matches!(task.route, Route::Direct(_)));
         if task.route == Route::All {
             self.script.send(&ListMessage::Setup(self.setup()));
         }
@@ -122,6 +134,7 @@ impl<'a> Process<'a> {
 
     fn co_load(&mut self, task: CoLoadTask) -> Option<()> {
         let machine = self.machine;
+        self.layer = None;
         let drivers: Vec<_> = (task.members.iter())
             .map(|member| machine.iter().find(|it| it.solo().library == member.library).unwrap())
             .collect();
@@ -153,7 +166,8 @@ impl<'a> Process<'a> {
         LoaderSetup {
             path: "libOpenCL.so.1".to_owned(),
             drivers: self.machine.iter().map(FakeDriver::solo).collect(),
-            has_sole_driver: self.machine.len() == 1,
+            layers: self.layer.iter().map(|_| LAYER.to_owned()).collect(),
+            has_sole_driver: self.machine.len() == 1 && self.layer.is_none(),
             restriction: Restriction::ByVendors,
             ..LoaderSetup::default()
         }
@@ -193,7 +207,10 @@ impl<'a> Process<'a> {
     }
 
     fn call(&mut self, driver: &FakeDriver, call: Call) -> Option<()> {
-        for (_, effect) in driver.rules.iter().filter(|(when, _)| *when == call) {
+        let rules = self.layer.iter().flat_map(|layer| &layer.rules).chain(&driver.rules);
+        for (_, effect) in
+            rules.cloned().collect::<Vec<_>>().iter().filter(|(when, _)| *when == call)
+        {
             match *effect {
                 Effect::Crash => return self.die(CRASH),
                 Effect::Exit => return self.die(Exit::Status(3)),

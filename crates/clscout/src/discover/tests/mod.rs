@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use drivers::{Call, Effect, FakeDriver, driver};
+use drivers::{Call, Effect, FakeDriver, LAYER, driver};
 
 use crate::catalog::{Property, property};
 use crate::exec::fake;
@@ -195,4 +195,27 @@ fn a_failure_that_never_comes_again_blames_no_driver() {
         drivers::script(&[first, driver("b")], request)
     }));
     assert_eq!((devices(&found), problems(&found)), ("a b".into(), vec!["warning crash -".into()]));
+}
+
+#[test]
+fn a_deadlock_is_not_excused_by_drivers_that_are_slow_in_their_queries() {
+    let slow = Effect::Take(milliseconds(400));
+    let [a, b, c] = ["a", "b", "c"].map(|name| driver(name).on(Call::Query(VENDOR), slow));
+    let found = discover([a, b, c.on(Call::Start, Effect::HangBeside("a"))]);
+    assert_eq!(problems(&found), ["warning clash c"]);
+}
+
+#[test]
+fn a_layer_is_blamed_for_its_own_faults_and_for_no_drivers() {
+    for (call, severity) in
+        [(Call::Start, "error"), (Call::Query(VENDOR), "warning"), (Call::Unload, "warning")]
+    {
+        for (effect, kind) in [(Effect::Crash, "crash"), (Effect::Hang, "hang")] {
+            let found = discover([driver(LAYER).on(call, effect), driver("a"), driver("b")]);
+            assert_eq!(devices(&found), "a b");
+            assert_eq!(problems(&found), [format!("{severity} {kind} {LAYER}")]);
+        }
+        let found = discover([driver(LAYER), driver("a"), driver("b").on(call, Effect::Crash)]);
+        assert_eq!(problems(&found), [format!("{severity} crash b")]);
+    }
 }

@@ -173,7 +173,10 @@ impl Reader {
                 (frame::PRINTED, text) => lock(&self.printed).push(&text),
                 (_, json) => {
                     let end: ChildEnd = serde_json::from_slice(&json)?;
-                    return Ok(end.map_or_else(Ending::Lost, Ending::Exit));
+                    return Ok(match end {
+                        Ok(exit) => Ending::Exit(exit),
+                        Err(why) => Ending::NoWorker(format!("the supervisor failed: {why}")),
+                    });
                 }
             }
         }

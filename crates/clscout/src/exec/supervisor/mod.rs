@@ -3,7 +3,7 @@
 //! The supervisor reads a request from its standard input, greets the caller, and starts the child.
 //! On its standard output it relays the child's events and what the child prints, and at last how
 //! the child ended. When its input closes, because the caller gave up or died, it kills the child
-//! and all that the child started.
+//! and its process group.
 //!
 //! The caller cannot do this itself. It may ignore `SIGCHLD` or reap every child, which loses the
 //! exit status, and once it is killed it clears nothing up.

@@ -1,10 +1,12 @@
 //! A remembered choice: its stored form, and the way back to the device.
 
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{env, fs};
 
 use clscout::isolate::Choice;
-use clscout_testkit::{Builder, Device, Driver, Fault, Icd, Machine, Stage, in_child};
+use clscout::{Error, Options};
+use clscout_testkit::{Builder, Device, Driver, Fault, Icd, Machine, Stage, id, in_child};
 
 use super::{gpu, is_loaded, isolated};
 
@@ -134,6 +136,39 @@ fn each_of_the_twins_under_two_drivers_is_found_again() {
                 assert_eq!(Choice::of(&again), Choice::of(&device));
                 assert_eq!(Choice::of(device.open().unwrap().device()), Choice::of(&device));
             }
+        },
+    );
+}
+
+#[test]
+fn a_driver_that_has_broken_since_is_an_error_and_never_enters_this_process() {
+    let stages =
+        [Stage::Load, Stage::PlatformList, Stage::DeviceList, Stage::Context, Stage::Queue];
+    let faults = [Fault::Crash, Fault::Exit(0), Fault::Hang];
+    for (stage, fault) in stages.into_iter().zip(faults.into_iter().cycle()) {
+        let drivers = [gpu("mine").fault(stage, fault), gpu("other")];
+        in_child(
+            || with_plain_names(isolated().drivers(drivers), &["mine"]),
+            || {
+                let choice: Choice = "mine-mine@mine.icd".parse().unwrap();
+                let options = Options::new().timeout(Duration::from_secs(2));
+                let error = choice.find_with(&options).unwrap_err();
+                assert!(matches!(error, Error::Unreachable { .. }), "{error}");
+                assert!(error.to_string().contains("mine") && !is_loaded("libmine.so"), "{error}");
+            },
+        );
+    }
+}
+
+#[test]
+fn a_driver_that_now_crashes_in_one_query_still_gives_its_device() {
+    let mine = gpu("mine").fault(Stage::DeviceQuery(id::PROFILE), Fault::Crash);
+    in_child(
+        || with_plain_names(isolated().driver(mine), &["mine"]),
+        || {
+            let compute = find("mine-mine@mine.icd").unwrap().open().unwrap();
+            let profile = compute.device().get(clscout::property::PROFILE);
+            assert!(matches!(profile, Err(Error::Unanswered { .. })), "{profile:?}");
         },
     );
 }

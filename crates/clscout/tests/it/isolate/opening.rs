@@ -34,6 +34,29 @@ fn no_other_driver_is_loaded_under_either_version_of_the_extension() {
     }
 }
 
+/// A loader finds a function by its slot in the table at the start of an object. With version 2 of
+/// the extension, that table is the one that we have made.
+#[test]
+fn the_table_behind_our_objects_has_a_function_in_all_150_slots() {
+    type Suggest = extern "system" fn(usize, usize, u32, usize, usize, usize) -> i32;
+    const INVALID_OPERATION: i32 = -59;
+    in_child(
+        || isolated().driver(gpu("mine").icd(Icd::V2)).build(),
+        || {
+            let compute = named(&clscout::discover(), "mine").open().unwrap();
+            let queue = compute.queue().raw();
+            // SAFETY: an object of version 2 has its table in its second word, and the last slot
+            // is that of `clGetKernelSuggestedLocalWorkSize`.
+            let (table, suggest) = unsafe {
+                let table = &**queue.cast::<*const [usize; 150]>().add(1);
+                (table, std::mem::transmute::<usize, Suggest>(table[149]))
+            };
+            assert!(!table.contains(&0));
+            assert_eq!(suggest(queue.addr(), 0, 1, 0, 0, 0), INVALID_OPERATION);
+        },
+    );
+}
+
 #[test]
 fn twins_are_told_apart_by_their_place() {
     let twins = |first| [first, first + 1].map(|units| Device::gpu("twin").units(units));

@@ -1,0 +1,47 @@
+//! One deadline covers a whole command. These tests count the hangs that it waits for.
+
+use std::fs;
+
+use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage};
+
+use super::{TIMEOUT, gpu};
+use crate::binary::clscout;
+
+/// Drivers with two devices each, all of which hang at `stage`.
+fn hanging(count: usize, stage: Stage) -> Vec<Driver> {
+    let drivers =
+        (0..count).map(|n| Driver::with_devices(&format!("d{n}"), ["a", "b"].map(Device::gpu)));
+    drivers.map(|driver| driver.fault(stage, Fault::Hang).log_calls()).collect()
+}
+
+fn hangs(machine: &Machine, count: usize, stage: Stage) -> usize {
+    let calls = (0..count).flat_map(|n| machine.calls(&format!("d{n}")));
+    calls.filter(|call| call.stage == stage).count()
+}
+
+#[test]
+fn build_stops_trying_once_hangs_have_used_up_the_time() {
+    let broken = gpu("broken").fault(Stage::Load, Fault::Hang);
+    let machine = Machine::builder().driver(broken).drivers(hanging(16, Stage::Build)).build();
+    let file = machine.root().join("k.cl");
+    fs::write(&file, "kernel void k() {}").unwrap();
+    let ran = clscout(&machine, &["build", "--json", "--timeout", TIMEOUT, file.to_str().unwrap()]);
+    let devices = ran.exits(1).json()["devices"].as_array().unwrap().clone();
+    assert_eq!(devices.len(), 32);
+    // Discovery has cost one timeout, and each eight devices cost another.
+    assert!(hangs(&machine, 16, Stage::Build) <= 24);
+    assert!(devices[31]["error"].as_str().unwrap().contains("was not tried"), "{}", devices[31]);
+}
+
+#[test]
+fn bench_waits_for_many_hung_drivers_at_once_and_still_measures_the_sound_one() {
+    let machine = Machine::builder().drivers(hanging(6, Stage::Context)).driver(Real::oclgrind());
+    let machine = machine.build();
+    let ran =
+        clscout(&machine, &["bench", "--json", "--timeout", "5", "--only", "upload-pageable"]);
+    let document = ran.exits(0).json();
+    assert!(document["devices"][12]["upload_pageable_gb_per_s"].is_number(), "{document}");
+    // One device of each driver, side by side but for the first, and then what time is left for.
+    assert!(hangs(&machine, 6, Stage::Context) <= 9);
+    assert_eq!(document["problems"].as_array().unwrap().len(), 12);
+}
