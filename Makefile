@@ -10,8 +10,10 @@ SIDE := fuzz tools/public-api
 export CLSCOUT_CONDA ?= $(TARGET)/conda
 # The oldest supported Rust, which also has the Windows and macOS targets.
 OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/oldest" cargo
+# Each test that starts a process has a watchdog. This ends a hang anywhere else.
+TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
-.PHONY: run test test-conda test-corpus test-install lint portable api bench fuzz deb help
+.PHONY: run test test-portable test-valgrind test-conda test-corpus test-install lint portable api bench fuzz deb help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -19,15 +21,23 @@ run: ## List this machine's devices, or run `clscout $(ARGS)`
 
 test: ## Run the tests, on Debian's drivers and on made-up ones
 	@scripts/setup.sh test
-	$(CARGO) test $(ALL) --no-fail-fast
+	$(TEST) --no-fail-fast
+
+test-portable: ## Run the isolation tests on the supervisor that macOS and Windows use
+	@scripts/setup.sh test
+	CLSCOUT_TEST_PORTABLE_SUPERVISOR=1 $(TEST) --tests -- isolate:: programs:: --skip linux_supervisor
+
+test-valgrind: ## Run the tests of compute and of the shim under valgrind
+	@scripts/setup.sh test valgrind
+	scripts/valgrind.sh
 
 test-conda: ## Run the tests on Intel's runtime, PoCL 7.1 and a newer loader, from conda-forge
 	@scripts/setup.sh test conda-drivers
-	$(CARGO) test $(ALL) --tests -- --ignored conda
+	$(TEST) --tests -- --ignored conda
 
 test-corpus: ## Run the tests that read CLSCOUT_CL_XML, CLSCOUT_REPORTS and CLSCOUT_RECORDINGS
 	@scripts/setup.sh test
-	$(CARGO) test $(ALL) --tests -- --ignored --skip conda
+	$(TEST) --tests -- --ignored --skip conda
 
 test-install: ## Install from the packaged crates and from git, and use the result
 	@scripts/setup.sh test

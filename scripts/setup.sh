@@ -76,6 +76,7 @@ for wanted in "$@"; do
             need "$program" have "$program"
         done
         ;;
+    valgrind) need valgrind have valgrind ;;
     lint) need shellcheck have shellcheck ;;
     bench)
         need hyperfine have hyperfine

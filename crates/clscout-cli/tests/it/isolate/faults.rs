@@ -88,10 +88,11 @@ fn mischief_that_ends_nothing_changes_nothing() {
         Fault::Stdout(vec![b'x'; 300_000]),
         Fault::ChangeSignalHandlers,
         Fault::ForkChild,
-        Fault::ForkAndReturn,
-        Fault::CloseDescriptors,
-        Fault::WriteOnDescriptors,
     ];
+    assert_harmless(&mischief);
+}
+
+pub(super) fn assert_harmless(mischief: &[Fault]) {
     let cases: Vec<_> =
         (0..mischief.len()).flat_map(|at| STAGES.map(|stage| (stage.0, at))).collect();
     each(&cases, 4, |(stage, at)| {
@@ -103,13 +104,6 @@ fn mischief_that_ends_nothing_changes_nothing() {
         assert_eq!((listed.problems(), ran.stderr.as_str()), (Vec::new(), ""));
         assert_eq!(machine.loads("odd"), 1, "one worker is enough");
     });
-}
-
-#[test]
-fn a_driver_that_closed_every_descriptor_is_still_named_with_its_call() {
-    let query = Stage::DeviceQuery(id::VENDOR);
-    let driver = gpu("bad").fault(Stage::Load, Fault::CloseDescriptors).fault(query, Fault::Crash);
-    Listed::on(&Machine::with(driver)).says(0, &["bad.icd", "SIGSEGV", "CL_DEVICE_VENDOR"]);
 }
 
 #[test]

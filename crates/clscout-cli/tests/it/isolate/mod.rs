@@ -5,6 +5,7 @@ mod deadline;
 mod faults;
 mod jobs;
 mod limits;
+mod linux_supervisor;
 mod order;
 mod processes;
 mod queries;

@@ -9,7 +9,7 @@ use std::ptr;
 
 use clscout_testkit::{Fault, Machine, Stage};
 
-use super::{Listed, TIMEOUT, gpu, inherit_nothing};
+use super::{Listed, TIMEOUT, gpu};
 use crate::binary::{CLSCOUT, Ran, clscout, command};
 
 fn crash_beside_good() -> Machine {
@@ -45,15 +45,6 @@ fn with_closed_streams_and_no_room_for_files() {
     let machine = crash_beside_good();
     let script = r#"exec "$0" list --json <&- 2>&-"#;
     check(&machine, machine.command("sh").args(["-c", script, CLSCOUT]).env("TMPDIR", "/no/such"));
-}
-
-#[test]
-fn a_driver_cannot_write_on_a_file_that_the_caller_has_open() {
-    let machine = Machine::with(gpu("odd").fault(Stage::Load, Fault::WriteOnDescriptors));
-    let (file, mut shell) = (machine.root().join("mine"), machine.command("sh"));
-    shell.args(["-c", r#"exec "$0" list 7>"$1""#, CLSCOUT]).arg(&file);
-    Ran::of(inherit_nothing(&mut shell)).exits(0);
-    assert_eq!(fs::read_to_string(file).unwrap(), "");
 }
 
 #[test]

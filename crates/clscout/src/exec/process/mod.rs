@@ -151,7 +151,7 @@ impl Reader {
         let ending = match handshake.check(&task) {
             Some(Ok(())) => Some(
                 self.relay(&mut output)
-                    .unwrap_or_else(|_| Ending::Lost("it ended without a word".to_owned())),
+                    .unwrap_or_else(|_| Ending::NoWorker("the supervisor was killed".to_owned())),
             ),
             Some(Err(mismatch)) => {
                 Some(Ending::NoWorker(self.program.explain_mismatch(&mismatch, &task)))
