@@ -7,19 +7,19 @@ pub(crate) const TABLE_LENGTH: usize = 256;
 
 /// One function of the driver.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct EntryPoint {
     /// Its place in the dispatch table. The functions that loaders ask for by name have none.
     pub(crate) slot: Option<usize>,
     pub(crate) name: &'static str,
     pub(crate) address: usize,
 }
 
-/// Makes a list of [`Entry`] from rows of `slot name => function`.
+/// Makes a list of [`EntryPoint`] from rows of `slot name => function`.
 macro_rules! entries {
     (@slot _) => { None };
     (@slot $slot:literal) => { Some($slot) };
     ($($slot:tt $name:ident => $function:expr,)*) => {
-        vec![$($crate::dispatch::Entry {
+        vec![$($crate::dispatch::EntryPoint {
             slot: $crate::dispatch::entries!(@slot $slot),
             name: stringify!($name),
             address: $function as *const () as usize,
@@ -29,7 +29,7 @@ macro_rules! entries {
 pub(crate) use entries;
 
 /// A dispatch table with `filler` wherever there is no entry. A later entry replaces an earlier one.
-pub(crate) fn table(entries: &[Entry], filler: usize) -> Vec<usize> {
+pub(crate) fn table(entries: &[EntryPoint], filler: usize) -> Vec<usize> {
     let mut table = vec![filler; TABLE_LENGTH];
     for entry in entries {
         if let Some(place) = entry.slot.and_then(|slot| table.get_mut(slot)) {
@@ -40,7 +40,7 @@ pub(crate) fn table(entries: &[Entry], filler: usize) -> Vec<usize> {
 }
 
 /// The address of the last entry called `name`, or null.
-pub(crate) fn address(entries: &[Entry], name: &CStr) -> usize {
+pub(crate) fn address(entries: &[EntryPoint], name: &CStr) -> usize {
     let entry = entries.iter().rfind(|entry| entry.name.as_bytes() == name.to_bytes());
     entry.map_or(0, |entry| entry.address)
 }

@@ -41,9 +41,9 @@ pub(crate) fn name_at(address: *const c_void) -> Option<CString> {
 }
 
 /// A reference to a library that someone else loaded. It is never given back, so the library stays.
-pub(crate) struct Pinned(NonNull<c_void>);
+pub(crate) struct PinnedLibrary(NonNull<c_void>);
 
-impl Pinned {
+impl PinnedLibrary {
     pub(crate) fn new(name: &CStr) -> Option<Self> {
         // SAFETY: the name is a C string, and with `RTLD_NOLOAD` no code is loaded or run.
         NonNull::new(unsafe { dlopen(name.as_ptr(), RTLD_LAZY | RTLD_NOLOAD) }).map(Self)

@@ -8,8 +8,8 @@ use crate::options::Options;
 impl Check {
     /// Builds on `device`, which `options` found.
     pub fn run(&self, options: &Options, device: &Device) -> Report {
-        let verdict = Batch::new(options.executor()).run(self.0.clone(), device, &mut |()| {});
-        Report::new(device.clone(), verdict)
+        let outcome = Batch::new(options.executor()).run(self.0.clone(), device, &mut |()| {});
+        Report::new(device.clone(), outcome)
     }
 
     /// Builds on `devices`, several at a time, and gives their reports in the same order.

@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::{mem, ptr};
 
 use crate::abi::{self, Code, Handle, Out};
-use crate::linker::{self, Pinned};
+use crate::linker::{self, PinnedLibrary};
 use crate::{device_type, filter};
 
 const PLATFORM_NAME: u32 = 0x0902;
@@ -56,7 +56,7 @@ impl Table {
             self.create_context.map(|call| call as *const c_void),
         ];
         for name in addresses.into_iter().flatten().filter_map(linker::name_at) {
-            Pinned::new(&name);
+            PinnedLibrary::new(&name);
         }
     }
 
@@ -91,7 +91,7 @@ impl Table {
 /// The platforms of one driver, asked as a loader asks. It has none unless it is loaded already.
 pub(super) fn platforms_of(library: &[u8]) -> Vec<Listed> {
     let entry_point = || {
-        let library = Pinned::new(&CString::new(library).ok()?)?;
+        let library = PinnedLibrary::new(&CString::new(library).ok()?)?;
         let name = c"clIcdGetPlatformIDsKHR";
         // SAFETY: cl_khr_icd gives a driver's functions of these names these types, and a null
         // address becomes `None`.

@@ -8,11 +8,11 @@ use std::ffi::{CStr, c_char, c_void};
 
 use super::{ENTRIES, MACHINE};
 use crate::abi::{self, Code, Handle, InfoOut, ListOut, Out, Result};
-use crate::dispatch::{self, Entry, entries};
+use crate::dispatch::{self, EntryPoint, entries};
 
 const GLOBAL_FREE_MEMORY_AMD: u32 = 0x4039;
 
-pub(crate) fn entries() -> Vec<Entry> {
+pub(crate) fn entries() -> Vec<EntryPoint> {
     entries! {
         _ clIcdGetPlatformIDsKHR => platform_ids,
         0 clGetPlatformIDs => platform_ids,

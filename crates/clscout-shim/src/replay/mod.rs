@@ -6,11 +6,11 @@ pub(crate) mod machine;
 use std::fs;
 use std::sync::LazyLock;
 
-use crate::dispatch::{self, Entry};
+use crate::dispatch::{self, EntryPoint};
 use crate::{answers, linker};
 use machine::Machine;
 
-pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub(crate) static ENTRIES: LazyLock<Vec<EntryPoint>> = LazyLock::new(|| {
     let entries = calls::entries();
     #[cfg(feature = "faults")]
     let entries = [entries, crate::faults::play::entries()].concat();

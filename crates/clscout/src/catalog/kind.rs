@@ -51,7 +51,7 @@ pub(crate) enum Kind {
     QueueFamilies,
 }
 
-/// Bytes set aside for the name in a `cl_name_version` or a queue family, with its NUL.
+/// The bytes reserved for the name in a `cl_name_version` or a queue family, with its NUL.
 pub(super) const NAME_SIZE: usize = 64;
 pub(super) const NAME_VERSION_SIZE: usize = 4 + NAME_SIZE;
 /// Two bit fields, a count and a name, padded to the alignment of the bit fields.

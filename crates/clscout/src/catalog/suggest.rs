@@ -10,7 +10,7 @@ pub(crate) fn nearest(word: &str, candidates: impl Iterator<Item = String>) -> V
     }
     let word = comparable(word);
     let mut scored: Vec<(f64, String)> = candidates
-        .filter_map(|candidate| Some((likeness(&word, &comparable(&candidate))?, candidate)))
+        .filter_map(|candidate| Some((similarity(&word, &comparable(&candidate))?, candidate)))
         .collect();
     scored.sort_by(|a, b| {
         b.0.total_cmp(&a.0).then_with(|| (a.1.len(), &a.1).cmp(&(b.1.len(), &b.1)))
@@ -29,7 +29,7 @@ fn comparable(name: &str) -> String {
 }
 
 /// From 0 to 1, or `None` if the two have too little in common.
-fn likeness(word: &str, candidate: &str) -> Option<f64> {
+fn similarity(word: &str, candidate: &str) -> Option<f64> {
     let spelling = strsim::normalized_damerau_levenshtein(word, candidate);
     let mut parts = word.split('_');
     let is_part =

@@ -1,15 +1,15 @@
 //! Builds a program on a device, where a compiler can do no harm.
 
-use crate::compute::{CheckInput, Verdict};
+use crate::compute::{CheckInput, CheckOutcome};
 use crate::exec::{Job, Reporter};
 use crate::machine::Device;
 
 impl Job for CheckInput {
     const NAME: &'static str = "build";
     type Progress = ();
-    type Output = Verdict;
+    type Output = CheckOutcome;
 
-    fn run(self, device: &Device, reporter: &Reporter<'_, ()>) -> Verdict {
+    fn run(self, device: &Device, reporter: &Reporter<'_, ()>) -> CheckOutcome {
         self.judge(device.open().and_then(|compute| reporter.compiling(|| self.build(&compute))))
     }
 }

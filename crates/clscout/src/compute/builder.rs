@@ -5,8 +5,8 @@ use std::ffi::CStr;
 use std::path::PathBuf;
 
 #[cfg(feature = "cache")]
-use super::cache::Slot;
-use super::source::Unit;
+use super::cache::CacheSlot;
+use super::source::TranslationUnit;
 use super::{Compute, Program, Source, options};
 use crate::machine::{Error, Result};
 use crate::opencl::objects;
@@ -103,11 +103,11 @@ impl ProgramBuilder<'_> {
     /// options is refused, as the compiler would not see what follows it.
     #[doc(alias = "clBuildProgram")]
     pub fn build(self) -> Result<Program> {
-        let unit = Unit::join(&self.sources, &self.options)?;
+        let unit = TranslationUnit::join(&self.sources, &self.options)?;
         let options = options::for_driver(&self.options)?;
         #[cfg(feature = "cache")]
         if let Some(folder) = &self.cache
-            && let Some(slot) = Slot::new(folder, self.compute, &unit, &options)
+            && let Some(slot) = CacheSlot::new(folder, self.compute, &unit, &options)
         {
             return match slot.load(&options) {
                 Some(program) => Ok(program),
@@ -117,7 +117,7 @@ impl ProgramBuilder<'_> {
         self.compile(&unit, &options)
     }
 
-    fn compile(&self, unit: &Unit<'_>, options: &CStr) -> Result<Program> {
+    fn compile(&self, unit: &TranslationUnit<'_>, options: &CStr) -> Result<Program> {
         tracing::debug!(device = %self.compute.device(), ?options, "compiling");
         let handle = objects::Program::with_source(self.compute.context_handle(), unit.text())?;
         let mut program = Program::new(self.compute, handle);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::source::{Source, Text, Unit};
+use super::source::{Source, Text, TranslationUnit};
 use super::{Compute, Program, options};
 use crate::machine::{Device, Error, Result};
 use crate::problem::Problem;
@@ -36,12 +36,12 @@ pub(crate) struct CheckInput {
 #[derive(Clone, Debug)]
 pub struct Report {
     device: Device,
-    verdict: Verdict,
+    outcome: CheckOutcome,
     problem: Option<Problem>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Verdict {
+pub(crate) struct CheckOutcome {
     kernels: Vec<String>,
     log: String,
     failure: Option<String>,
@@ -57,7 +57,7 @@ impl Check {
     /// lacks its value.
     pub fn new(sources: impl IntoIterator<Item: Into<Source>>, options: &str) -> Result<Self> {
         let sources: Vec<Source> = sources.into_iter().map(Into::into).collect();
-        Unit::join(&sources, options)?;
+        TranslationUnit::join(&sources, options)?;
         options::for_driver(options)?;
         let sources = sources.into_iter().map(|source| source.0).collect();
         Ok(Self(CheckInput { sources, options: options.to_owned(), required: Vec::new() }))
@@ -72,15 +72,15 @@ impl Check {
 }
 
 impl Report {
-    /// `result` is the verdict, or how the driver failed before it gave one.
-    pub(crate) fn new(device: Device, result: Result<Verdict, Problem>) -> Self {
+    /// `result` is the outcome, or how the driver failed before it gave one.
+    pub(crate) fn new(device: Device, result: Result<CheckOutcome, Problem>) -> Self {
         match result {
-            Ok(verdict) => Self { device, verdict, problem: None },
+            Ok(outcome) => Self { device, outcome, problem: None },
             Err(problem) => {
                 let failure = Some(problem.message().to_owned());
                 Self {
                     device,
-                    verdict: Verdict { failure, ..Verdict::default() },
+                    outcome: CheckOutcome { failure, ..CheckOutcome::default() },
                     problem: Some(problem),
                 }
             }
@@ -94,22 +94,22 @@ impl Report {
 
     /// Why the check failed, or `None` if it passed.
     pub fn failure(&self) -> Option<&str> {
-        self.verdict.failure.as_deref()
+        self.outcome.failure.as_deref()
     }
 
     /// The OpenCL error code behind the failure, if there is one.
     pub fn code(&self) -> Option<Code> {
-        self.verdict.code.map(Code::new)
+        self.outcome.code.map(Code::new)
     }
 
     /// The names of the program's kernels, sorted. Empty if it did not build.
     pub fn kernels(&self) -> &[String] {
-        &self.verdict.kernels
+        &self.outcome.kernels
     }
 
     /// What the compiler said, also of a good build.
     pub fn log(&self) -> &str {
-        &self.verdict.log
+        &self.outcome.log
     }
 
     /// The driver's crash, exit or hang, where that is the failure.
@@ -131,7 +131,7 @@ impl Serialize for Report {
             code: Option<i32>,
             log: &'a str,
         }
-        let Verdict { kernels, log, failure, code } = &self.verdict;
+        let CheckOutcome { kernels, log, failure, code } = &self.outcome;
         let (device, error) = (&self.device, failure.as_deref());
         Json { device, ok: error.is_none(), kernels, error, code: *code, log }.serialize(serializer)
     }
@@ -145,13 +145,15 @@ impl CheckInput {
             .build()
     }
 
-    /// The verdict on what [`build`](Self::build) gave.
-    pub(crate) fn judge(&self, built: Result<Program>) -> Verdict {
-        built.and_then(|program| inspect(&program, &self.required)).unwrap_or_else(Verdict::failed)
+    /// The outcome of the check, from what [`build`](Self::build) gave.
+    pub(crate) fn judge(&self, built: Result<Program>) -> CheckOutcome {
+        built
+            .and_then(|program| inspect(&program, &self.required))
+            .unwrap_or_else(CheckOutcome::failed)
     }
 }
 
-impl Verdict {
+impl CheckOutcome {
     fn failed(mut error: Error) -> Self {
         let log = match &mut error {
             Error::Build { log, .. } => std::mem::take(log),
@@ -162,7 +164,7 @@ impl Verdict {
     }
 }
 
-fn inspect(program: &Program, required: &[String]) -> Result<Verdict> {
+fn inspect(program: &Program, required: &[String]) -> Result<CheckOutcome> {
     let kernels = program.kernel_names()?;
     let missing: Vec<_> = required.iter().filter(|name| !kernels.contains(name)).cloned().collect();
     let error = if kernels.is_empty() {
@@ -174,5 +176,5 @@ fn inspect(program: &Program, required: &[String]) -> Result<Verdict> {
     };
     let code = error.as_ref().and_then(Error::code).map(Code::number);
     let failure = error.as_ref().map(Error::to_string);
-    Ok(Verdict { kernels, log: program.log().to_owned(), failure, code })
+    Ok(CheckOutcome { kernels, log: program.log().to_owned(), failure, code })
 }

@@ -50,7 +50,7 @@ pub use builder::ProgramBuilder;
 #[cfg(feature = "isolate")]
 pub use check::{Check, Report};
 #[cfg(feature = "isolate")]
-pub(crate) use check::{CheckInput, Verdict};
+pub(crate) use check::{CheckInput, CheckOutcome};
 pub use element::Element;
 pub use event::{Event, Status, Times};
 pub use kernel::Kernel;

@@ -132,7 +132,9 @@ impl Chain<'_> {
         {
             details.push("no platform".to_owned());
         }
-        if let Some(other) = self.facts.loaded_twin(driver).filter(|_| driver.is_read_as_meant()) {
+        if let Some(other) =
+            self.facts.loaded_duplicate(driver).filter(|_| driver.is_read_as_meant())
+        {
             details.push(format!("loaded already as {}", other.name()));
         }
         link.detail = (!details.is_empty()).then(|| details.join(", "));

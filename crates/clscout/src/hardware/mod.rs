@@ -10,5 +10,5 @@ mod vendor;
 #[cfg(feature = "doctor")]
 pub(crate) use drivers::{KNOWN_DRIVERS, KnownDriver, RUSTICL, RUSTICL_ENABLE, mesa_driver, stem};
 #[cfg(feature = "doctor")]
-pub(crate) use packages::{Family, Package};
+pub(crate) use packages::{Distribution, Package};
 pub(crate) use vendor::Vendor;

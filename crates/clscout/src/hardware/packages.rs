@@ -5,7 +5,7 @@ use crate::problem::{Fix, quote};
 
 /// Systems that share a package manager and its names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Family {
+pub(crate) enum Distribution {
     Debian,
     Ubuntu,
     Fedora,
@@ -30,13 +30,13 @@ pub(crate) enum Package {
     NvidiaWithKernel,
 }
 
-impl Family {
+impl Distribution {
     /// From the text of `os-release`: by `ID`, else by the first of `ID_LIKE` that we know.
     pub(crate) fn parse(os_release: &str) -> Self {
         let value = |key| os_release.lines().find_map(|line| line.trim().strip_prefix(key));
         let values = [value("ID="), value("ID_LIKE=")].into_iter().flatten();
         let mut words = values.flat_map(|value| value.split(|c: char| !c.is_ascii_alphanumeric()));
-        let family = words.find_map(|word| match word {
+        let distribution = words.find_map(|word| match word {
             "debian" => Some(Self::Debian),
             "ubuntu" => Some(Self::Ubuntu),
             "fedora" | "rhel" | "centos" => Some(Self::Fedora),
@@ -45,7 +45,7 @@ impl Family {
             "alpine" => Some(Self::Alpine),
             _ => None,
         });
-        family.unwrap_or(Self::Other)
+        distribution.unwrap_or(Self::Other)
     }
 
     /// How to install `package`. `nvidia` is the version of NVIDIA's kernel module.
@@ -162,14 +162,17 @@ mod tests {
 
     #[test]
     fn a_derivative_belongs_to_its_nearest_parent() {
-        for (text, family) in [
-            ("ID=ubuntu\nID_LIKE=debian\n", Family::Ubuntu),
-            ("ID_LIKE=\"ubuntu debian\"\nID=linuxmint\n", Family::Ubuntu),
-            ("VERSION_ID=9\r\nID=\"rocky\"\r\nID_LIKE=\"rhel centos fedora\"\r\n", Family::Fedora),
-            ("ID='opensuse-tumbleweed'", Family::Suse),
-            ("ID=nixos", Family::Other),
+        for (text, distribution) in [
+            ("ID=ubuntu\nID_LIKE=debian\n", Distribution::Ubuntu),
+            ("ID_LIKE=\"ubuntu debian\"\nID=linuxmint\n", Distribution::Ubuntu),
+            (
+                "VERSION_ID=9\r\nID=\"rocky\"\r\nID_LIKE=\"rhel centos fedora\"\r\n",
+                Distribution::Fedora,
+            ),
+            ("ID='opensuse-tumbleweed'", Distribution::Suse),
+            ("ID=nixos", Distribution::Other),
         ] {
-            assert_eq!(Family::parse(text), family, "{text}");
+            assert_eq!(Distribution::parse(text), distribution, "{text}");
         }
     }
 
@@ -177,11 +180,11 @@ mod tests {
     fn only_other_users_need_sudo() {
         let nvidia = Package::Gpu(Vendor::Nvidia);
         assert_eq!(
-            Family::Arch.install(nvidia, None, false).to_string(),
+            Distribution::Arch.install(nvidia, None, false).to_string(),
             "sudo pacman -S opencl-nvidia"
         );
         assert_eq!(
-            Family::Ubuntu.install(nvidia, Some(580), true).to_string(),
+            Distribution::Ubuntu.install(nvidia, Some(580), true).to_string(),
             "apt install libnvidia-compute-580"
         );
     }

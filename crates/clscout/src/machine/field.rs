@@ -11,13 +11,13 @@ use crate::value::Value;
 /// A fact that is worked out from the properties, the same way for every vendor.
 pub(crate) struct DeviceKey {
     pub name: &'static str,
-    pub shape: Shape,
+    pub value_type: ValueType,
     pub read: fn(&Device) -> Option<Value>,
 }
 
 /// What a key's values are, for those who must know before they have one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum ValueType {
     Text,
     Count,
     Bytes,
@@ -33,31 +33,35 @@ fn number(value: impl Into<i128>) -> Value {
     Value::Integer(value.into())
 }
 
-const fn key(name: &'static str, shape: Shape, read: fn(&Device) -> Option<Value>) -> DeviceKey {
-    DeviceKey { name, shape, read }
+const fn key(
+    name: &'static str,
+    value_type: ValueType,
+    read: fn(&Device) -> Option<Value>,
+) -> DeviceKey {
+    DeviceKey { name, value_type, read }
 }
 
 /// The keys of a device in JSON, in order.
 pub(super) static KEYS: &[DeviceKey] = &[
-    key("index", Shape::Text, |device| Some(text(device.index()))),
-    key("id", Shape::Text, |device| Some(text(device.id()))),
-    key("name", Shape::Text, |device| device.name().map(Value::Text)),
-    key("vendor", Shape::Text, |device| device.vendor().map(Value::Text)),
-    key("platform", Shape::Text, |device| device.platform().name().map(Value::Text)),
-    key("driver_version", Shape::Text, |device| device.driver_version().map(Value::Text)),
-    key("type", Shape::Text, |device| device.device_type().map(text)),
-    key("opencl", Shape::Version, |device| device.opencl_version().map(Value::Version)),
-    key("compute_units", Shape::Count, |device| device.compute_units().map(number)),
-    key("memory", Shape::Bytes, |device| device.memory().map(number)),
-    key("free_memory", Shape::Bytes, |device| device.free_memory().map(number)),
-    key("pci", Shape::Text, |device| device.pci_address().map(text)),
-    key("uuid", Shape::Text, |device| device.uuid().map(text)),
-    key("board_name", Shape::Text, |device| device.board_name().map(Value::Text)),
-    key("same_hardware_as", Shape::List, |device| {
+    key("index", ValueType::Text, |device| Some(text(device.index()))),
+    key("id", ValueType::Text, |device| Some(text(device.id()))),
+    key("name", ValueType::Text, |device| device.name().map(Value::Text)),
+    key("vendor", ValueType::Text, |device| device.vendor().map(Value::Text)),
+    key("platform", ValueType::Text, |device| device.platform().name().map(Value::Text)),
+    key("driver_version", ValueType::Text, |device| device.driver_version().map(Value::Text)),
+    key("type", ValueType::Text, |device| device.device_type().map(text)),
+    key("opencl", ValueType::Version, |device| device.opencl_version().map(Value::Version)),
+    key("compute_units", ValueType::Count, |device| device.compute_units().map(number)),
+    key("memory", ValueType::Bytes, |device| device.memory().map(number)),
+    key("free_memory", ValueType::Bytes, |device| device.free_memory().map(number)),
+    key("pci", ValueType::Text, |device| device.pci_address().map(text)),
+    key("uuid", ValueType::Text, |device| device.uuid().map(text)),
+    key("board_name", ValueType::Text, |device| device.board_name().map(Value::Text)),
+    key("same_hardware_as", ValueType::List, |device| {
         let others = device.same_hardware_as();
         Some(Value::List(others.iter().map(|other| text(other.index())).collect()))
     }),
-    key("source", Shape::Text, |device| device.source().map(text)),
+    key("source", ValueType::Text, |device| device.source().map(text)),
 ];
 
 /// Something that can be read from any device, looked up by name once.
@@ -129,7 +133,7 @@ impl Field {
     pub fn format(self, value: &Value) -> String {
         match (self.0, value.as_u64()) {
             (FieldKind::Property(property), _) => property.format(value),
-            (FieldKind::Key(key), Some(bytes)) if key.shape == Shape::Bytes => {
+            (FieldKind::Key(key), Some(bytes)) if key.value_type == ValueType::Bytes => {
                 Unit::Bytes.format(bytes)
             }
             (FieldKind::Key(_), _) => value.to_string(),

@@ -38,7 +38,7 @@ pub use discovery::Discovery;
 pub use error::{Error, Result};
 pub use field::Field;
 pub(crate) use field::property_named;
-use field::{FieldKind, Shape};
+use field::{FieldKind, ValueType};
 pub use hardware::{AmdFreeMemory, AmdTopology, DeviceType};
 pub use identity::DeviceClass;
 use identity::Identities;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::SCRIPT;
 use crate::abi::{self, Code, Handle};
-use crate::dispatch::{Entry, entries};
+use crate::dispatch::{EntryPoint, entries};
 use crate::faults::Icd;
 use crate::replay::{MACHINE, calls};
 
@@ -16,7 +16,7 @@ const TAG: usize = usize::from_be_bytes(*b"CL31");
 /// The places of `clGetPlatformIDs` and `clUnloadCompiler`.
 const TAGGED_SLOTS: [usize; 2] = [0, 31];
 
-pub(super) fn entries() -> Vec<Entry> {
+pub(super) fn entries() -> Vec<EntryPoint> {
     if SCRIPT.icd == Icd::V1 {
         return Vec::new();
     }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use super::{Fault, Rule, Script, Stage};
 use crate::abi::{self, Handle, Result};
-use crate::dispatch::Entry;
+use crate::dispatch::EntryPoint;
 use crate::linker;
 use crate::replay::MACHINE;
 
@@ -34,7 +34,7 @@ static COUNTERS: LazyLock<Vec<AtomicU64>> =
 type Pending = Vec<(&'static Fault, &'static AtomicU64)>;
 
 /// The entry points that join or replace the replay driver's.
-pub(crate) fn entries() -> Vec<Entry> {
+pub(crate) fn entries() -> Vec<EntryPoint> {
     [queries::entries(), queues::entries(), programs::entries(), icd2::entries()].concat()
 }
 

@@ -10,7 +10,7 @@ use std::ffi::{CStr, c_char, c_void};
 use super::objects::{self, Object, check, lock};
 use super::{reach_device, verdict};
 use crate::abi::{self, Code, Handle, InfoOut, ListOut, Out};
-use crate::dispatch::{Entry, entries};
+use crate::dispatch::{EntryPoint, entries};
 use crate::faults::{Fault, Stage};
 use crate::replay::calls;
 
@@ -34,7 +34,7 @@ const BUILD_NONE: i32 = -1;
 const BUILD_ERROR: i32 = -2;
 const INVALID_KERNEL_NAME: Code = -46;
 
-pub(super) fn entries() -> Vec<Entry> {
+pub(super) fn entries() -> Vec<EntryPoint> {
     entries! {
         26 clCreateProgramWithSource => create_from_source,
         27 clCreateProgramWithBinary => create_from_binary,

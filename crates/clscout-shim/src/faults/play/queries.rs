@@ -10,13 +10,13 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::{Pending, reach, reach_device, verdict};
 use crate::abi::{self, Code, Handle, InfoOut, ListOut, Out, Result};
-use crate::dispatch::{Entry, entries};
+use crate::dispatch::{EntryPoint, entries};
 use crate::faults::{Fault, Stage};
 use crate::replay::MACHINE;
 
 const JUNK: u32 = 0xDEAD_BEEF;
 
-pub(super) fn entries() -> Vec<Entry> {
+pub(super) fn entries() -> Vec<EntryPoint> {
     entries! {
         _ clIcdGetPlatformIDsKHR => platform_ids,
         0 clGetPlatformIDs => platform_ids,

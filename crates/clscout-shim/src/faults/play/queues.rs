@@ -9,7 +9,7 @@ use std::ffi::c_void;
 use super::objects::{self, check, lock};
 use super::{reach_device, verdict};
 use crate::abi::{self, Code, Handle, InfoOut, Out, Result};
-use crate::dispatch::{Entry, entries};
+use crate::dispatch::{EntryPoint, entries};
 use crate::faults::Stage;
 use crate::replay::calls;
 
@@ -20,7 +20,7 @@ const QUEUE_DEVICE: u32 = 0x1091;
 const MEM_OBJECT_ALLOCATION_FAILURE: Code = -4;
 const LARGEST_BUFFER: usize = 64 << 20;
 
-pub(super) fn entries() -> Vec<Entry> {
+pub(super) fn entries() -> Vec<EntryPoint> {
     entries! {
         4 clCreateContext => create_context,
         5 clCreateContextFromType => create_context_from_type,

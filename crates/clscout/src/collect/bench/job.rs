@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::Figure;
+use super::benchmarks::transfer::Copied;
+use super::benchmarks::{Failure, Harness, latency};
 use super::pace::Pace;
-use super::plan::{Probe, Run};
-use super::probes::transfer::Copied;
-use super::probes::{Failure, Rig, latency};
-use super::shape::Shape;
+use super::plan::{Benchmark, Run};
+use super::tuning::Tuning;
 use crate::compute::{Compute, Program};
 use crate::exec::{Job, Reporter};
 use crate::machine::{Device, Error};
@@ -23,7 +23,7 @@ use crate::problem::ProblemKind;
 const OPTIONS: &str = "-cl-mad-enable";
 
 /// The least time between signs of life, each of which wakes another process.
-const PULSE: Duration = Duration::from_millis(50);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Measures these figures, as far as the device has their types.
 #[derive(Clone, Serialize, Deserialize)]
@@ -72,34 +72,37 @@ impl Job for BenchJob {
 
 impl BenchJob {
     fn measure(&self, device: &Device, reporter: &Reporter<'_, Progress>) -> Result<(), Failure> {
-        let shape = Shape::of(device);
-        let mut probes = Probe::all(device, &shape);
-        probes.retain(|probe| probe.figures.iter().any(|figure| self.figures.contains(figure)));
+        let tuning = Tuning::of(device);
+        let mut benchmarks = Benchmark::all(device, &tuning);
+        benchmarks.retain(|benchmark| {
+            benchmark.figures.iter().any(|figure| self.figures.contains(figure))
+        });
 
-        let pulse = Pulse { reporter, last: Cell::new(Instant::now()) };
-        let alive = || pulse.beat();
+        let heartbeat = Heartbeat { reporter, last: Cell::new(Instant::now()) };
+        let alive = || heartbeat.beat();
         let compute = device.open()?;
         // Much of a build's time is a fixed cost, so all kernels share one. If it fails, each is
         // built alone, and a type that the compiler cannot handle costs only its own figure.
-        let sources = probes.iter().map(|probe| probe.source.as_str());
+        let sources = benchmarks.iter().map(|benchmark| benchmark.source.as_str());
         let source: String = sources.chain([latency::SOURCE]).collect();
-        let (shared, copied) =
-            copy_during(&compute, shape, &probes, &alive, || build(&compute, &source, reporter));
+        let (shared, copied) = copy_during(&compute, tuning, &benchmarks, &alive, || {
+            build(&compute, &source, reporter)
+        });
         let mut copied = copied.into_iter();
         let program = |source: &str| shared.clone().or_else(|_| build(&compute, source, reporter));
 
-        let rig = Rig::new(&compute, shape, &alive);
-        let overhead = latency::measure(&rig, &*program(latency::SOURCE)?)?;
+        let harness = Harness::new(&compute, tuning, &alive);
+        let overhead = latency::measure(&harness, &*program(latency::SOURCE)?)?;
         self.conclude(&[Figure::LaunchLatency], Ok(vec![overhead.as_secs_f64() * 1e6]), reporter);
 
-        let rig = Rig { pace: Pace::new(overhead, shape.settle()), ..rig };
-        for Probe { figures, source, run } in &probes {
+        let harness = Harness { pace: Pace::new(overhead, tuning.settle()), ..harness };
+        for Benchmark { figures, source, run } in &benchmarks {
             reporter.progress(Progress::Started(figures[0]));
             let values = match run {
                 Run::Kernel(run) => program(source)
                     .map_err(Failure::from)
-                    .and_then(|program| Ok(vec![run(&rig, &program)?])),
-                Run::Copies(run) => copied.next().unwrap_or_else(|| run(&rig)).map(Vec::from),
+                    .and_then(|program| Ok(vec![run(&harness, &program)?])),
+                Run::Copies(run) => copied.next().unwrap_or_else(|| run(&harness)).map(Vec::from),
             };
             self.conclude(figures, values, reporter);
         }
@@ -126,15 +129,15 @@ impl BenchJob {
     }
 }
 
-/// Gives signs of life, no more often than every [`PULSE`].
-struct Pulse<'a, 'b> {
+/// Gives signs of life, no more often than every [`HEARTBEAT_INTERVAL`].
+struct Heartbeat<'a, 'b> {
     reporter: &'a Reporter<'b, Progress>,
     last: Cell<Instant>,
 }
 
-impl Pulse<'_, '_> {
+impl Heartbeat<'_, '_> {
     fn beat(&self) {
-        if self.last.get().elapsed() >= PULSE {
+        if self.last.get().elapsed() >= HEARTBEAT_INTERVAL {
             self.reporter.progress(Progress::Alive);
             self.last.set(Instant::now());
         }
@@ -149,32 +152,32 @@ fn build(
     reporter.compiling(|| compute.program(source).options(OPTIONS).build()).map(Rc::new)
 }
 
-/// Runs `compile`, and meanwhile the copies among `probes` where that changes no figure. Their
+/// Runs `compile`, and meanwhile the copies among `benchmarks` where that changes no figure. Their
 /// results are in order, or there are none.
 fn copy_during<T>(
     compute: &Compute,
-    shape: Shape,
-    probes: &[Probe],
+    tuning: Tuning,
+    benchmarks: &[Benchmark],
     alive: &dyn Fn(),
     compile: impl FnOnce() -> T,
 ) -> (T, Vec<Copied>) {
-    if !shape.can_copy_while_compiling() {
+    if !tuning.can_copy_while_compiling() {
         return (compile(), Vec::new());
     }
-    let (pulse, pulses) = mpsc::channel();
+    let (sender, beats) = mpsc::channel();
     let copy_all = move || {
-        let alive = || _ = pulse.send(());
-        let copy = |probe: &Probe| match probe.run {
-            Run::Copies(run) => Some(run(&Rig::new(compute, shape, &alive))),
+        let alive = || _ = sender.send(());
+        let copy = |benchmark: &Benchmark| match benchmark.run {
+            Run::Copies(run) => Some(run(&Harness::new(compute, tuning, &alive))),
             Run::Kernel(_) => None,
         };
-        probes.iter().filter_map(copy).collect()
+        benchmarks.iter().filter_map(copy).collect()
     };
     thread::scope(|scope| {
         let copying = thread::Builder::new().spawn_scoped(scope, copy_all);
         let compiled = compile();
         // The copies may outlast the build, and are no hang while they go on.
-        pulses.iter().for_each(|()| alive());
+        beats.iter().for_each(|()| alive());
         (compiled, copying.ok().and_then(|thread| thread.join().ok()).unwrap_or_default())
     })
 }

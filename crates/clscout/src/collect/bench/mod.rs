@@ -4,12 +4,12 @@
 //! add up. So once a driver has hung, the other drivers are screened side by side with a launch of
 //! a trivial kernel: all their hangs then cost one wait, and those that passed are measured first.
 
+mod benchmarks;
 mod figure;
 mod job;
 mod pace;
 mod plan;
-mod probes;
-mod shape;
+mod tuning;
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};

@@ -16,7 +16,7 @@ const MIN_SAMPLES: usize = 3;
 const IMPROVED: f64 = 0.995;
 /// Sampling ends after this many settling times, even if it still improves.
 const MAX_SETTLES: u32 = 4;
-const MAX_BATCH: f64 = 64.0;
+const MAX_LAUNCHES: f64 = 64.0;
 
 /// How long launches and measurements last on one device.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub(super) struct Pace {
 
 /// What one sample consists of.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Batch {
+pub(super) struct Workload {
     /// The work in each launch, in the caller's unit.
     pub size: usize,
     /// More than 1 where even the largest launch is too short to time alone.
@@ -56,7 +56,7 @@ impl Pace {
         &self,
         limit: usize,
         mut launch: impl FnMut(usize) -> Result<Duration, E>,
-    ) -> Result<Batch, E> {
+    ) -> Result<Workload, E> {
         let enough = self.target / 2;
         let mut size = 1;
         loop {
@@ -68,9 +68,9 @@ impl Pace {
                 (took, samples, spent) = (took.min(again), samples + 1, spent + again);
             }
             if took > enough || size >= limit {
-                return Ok(Batch {
+                return Ok(Workload {
                     size,
-                    launches: self.headroom(took).clamp(1.0, MAX_BATCH) as _,
+                    launches: self.headroom(took).clamp(1.0, MAX_LAUNCHES) as _,
                 });
             }
             size = self.grow(size, took).min(limit);
@@ -116,8 +116,8 @@ mod tests {
                     assert!(time(size) < 50.0, "{size} units of {unit} ms");
                     millis(time(size))
                 };
-                let batch = pace.calibrate(usize::MAX, launch).unwrap();
-                assert!(time(batch.size) >= 4.0 && batch.launches == 1, "{batch:?}");
+                let workload = pace.calibrate(usize::MAX, launch).unwrap();
+                assert!(time(workload.size) >= 4.0 && workload.launches == 1, "{workload:?}");
             }
         }
     }
@@ -129,17 +129,17 @@ mod tests {
             launches += 1;
             millis(size as f64 * 1e-4 + if [1, 4, 5].contains(&launches) { 900.0 } else { 0.01 })
         };
-        let batch = Pace::new(Duration::ZERO, SETTLE).calibrate(usize::MAX, launch).unwrap();
-        assert!(batch.size > 40_000, "{batch:?}");
+        let workload = Pace::new(Duration::ZERO, SETTLE).calibrate(usize::MAX, launch).unwrap();
+        assert!(workload.size > 40_000, "{workload:?}");
     }
 
     #[test]
     fn short_launches_are_batched() {
         let pace = Pace::new(Duration::ZERO, SETTLE);
-        let batch = pace.calibrate(1000, |size| millis(size as f64 * 0.9e-3)).unwrap();
-        assert_eq!((batch.size, batch.launches), (1000, 8));
-        let batch = pace.calibrate(1000, |_| millis(0.0)).unwrap();
-        assert_eq!((batch.size, batch.launches), (1000, 64));
+        let workload = pace.calibrate(1000, |size| millis(size as f64 * 0.9e-3)).unwrap();
+        assert_eq!((workload.size, workload.launches), (1000, 8));
+        let workload = pace.calibrate(1000, |_| millis(0.0)).unwrap();
+        assert_eq!((workload.size, workload.launches), (1000, 64));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::icd_text::IcdText;
-use super::library::{Library, icd_stem};
+use super::library::{LibraryFile, icd_stem};
 use super::root::Root;
 use crate::discover::Probe;
 use crate::hardware::{KnownDriver, RUSTICL, stem};
@@ -26,9 +26,9 @@ pub(crate) struct RegisteredDriver {
     /// Whether the loader waits for ever on the file.
     pub blocks: bool,
     /// The library that it is meant to name.
-    pub library: Option<Library>,
+    pub library: Option<LibraryFile>,
     /// A sound library of the same name, where that one is not.
-    pub replacement: Option<Library>,
+    pub replacement: Option<LibraryFile>,
     /// What the loader lists through it.
     pub platforms: Vec<Platform>,
     /// What it does in a process of its own.
@@ -61,7 +61,7 @@ impl RegisteredDriver {
             let real: Vec<_> = real.collect();
             text.names = if real.is_empty() { text.names[..1].to_vec() } else { real };
         }
-        let library = text.names.first().map(|name| Library::examine(name, linker));
+        let library = text.names.first().map(|name| LibraryFile::examine(name, linker));
         let broken = library.as_ref().filter(|library| library.fault.is_some());
         let driver = entry.registration().map(|registration| registration.driver());
         let platforms =
@@ -147,11 +147,11 @@ fn file_for_line(file: &Path, line: usize) -> FixTarget {
 
 /// The same library in another version, in another folder, or shared where `broken` is static.
 fn replacement(
-    broken: &Library,
+    broken: &LibraryFile,
     icd: Option<&Path>,
     root: &Root,
     linker: &Linker,
-) -> Option<Library> {
+) -> Option<LibraryFile> {
     let path = Path::new(&broken.name);
     let folders = [path.parent(), icd.and_then(Path::parent)].into_iter().flatten();
     let searched =
@@ -168,6 +168,6 @@ fn replacement(
     let known = KnownDriver::of(&broken.name).into_iter();
     let installed = known.flat_map(|known| root.libraries(known.library, known.folders, linker));
     let candidates = beside.into_iter().chain(path.file_name().map(Into::into)).chain(installed);
-    let mut libraries = candidates.map(|name| Library::examine(name.as_os_str(), linker));
+    let mut libraries = candidates.map(|name| LibraryFile::examine(name.as_os_str(), linker));
     libraries.find(|library| library.fault.is_none() && !library.lacks(DRIVER_ENTRY))
 }

@@ -26,7 +26,7 @@ pub(crate) struct Gpu {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
+pub(crate) struct DeviceNode {
     pub path: PathBuf,
     pub allowed: bool,
     /// The name of its group, or else the number.
@@ -96,13 +96,13 @@ fn only_displays(maker: Vendor, model: u32) -> bool {
     maker == Vendor::Amd && matches!(model, 0x4752 | 0x5159 | 0x515E | 0x5969)
 }
 
-pub(super) fn nodes(root: &Root) -> Vec<Node> {
+pub(super) fn nodes(root: &Root) -> Vec<DeviceNode> {
     let groups = root.text("/etc/group").unwrap_or_default();
     let paths = root.list("/dev/dri").into_iter().chain(root.list("/dev"));
     paths.filter_map(|path| node(root, path, &groups)).collect()
 }
 
-fn node(root: &Root, path: PathBuf, groups: &str) -> Option<Node> {
+fn node(root: &Root, path: PathBuf, groups: &str) -> Option<DeviceNode> {
     let name = path.file_name()?.to_str()?;
     let card = root.join("/sys/class/drm").join(name).join("device");
     let numbered = |prefix| name.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
@@ -124,7 +124,7 @@ fn node(root: &Root, path: PathBuf, groups: &str) -> Option<Node> {
     };
     let address = link_name(&card).and_then(|name| name.parse().ok());
     let kernel_driver = link_name(&card.join("driver"));
-    Some(Node {
+    Some(DeviceNode {
         allowed: may_use(&path),
         path,
         group,

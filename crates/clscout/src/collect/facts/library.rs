@@ -36,7 +36,7 @@ pub(crate) enum FileFault {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Library {
+pub(crate) struct LibraryFile {
     /// A path, or a name for the dynamic linker.
     pub name: OsString,
     /// The file behind the name and all links, or the name where there is none.
@@ -45,7 +45,7 @@ pub(crate) struct Library {
     pub unreadable: Unreadable,
 }
 
-impl Library {
+impl LibraryFile {
     pub(super) fn examine(name: &OsStr, linker: &Linker) -> Self {
         let found = match Linker::is_path(name) {
             true => Some(PathBuf::from(name)),

@@ -21,7 +21,7 @@ const TOOLKITS: [&str; 5] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Folder {
+pub(crate) struct VendorsFolder {
     pub path: PathBuf,
     pub unreadable: Unreadable,
     /// The variable that names it, unless it is the loader's own.
@@ -31,7 +31,10 @@ pub(crate) struct Folder {
 }
 
 /// The loader's folder and its entries.
-pub(super) fn follow(loader: &LoaderFile, lookup: Lookup) -> (Option<Folder>, Vec<LoaderEntry>) {
+pub(super) fn follow(
+    loader: &LoaderFile,
+    lookup: Lookup,
+) -> (Option<VendorsFolder>, Vec<LoaderEntry>) {
     let mut entries = loader.entries(lookup);
     let mut path = loader.folder(lookup);
     // ocl-icd takes a folder that does not exist for the name of a library. The user did not.
@@ -40,7 +43,7 @@ pub(super) fn follow(loader: &LoaderFile, lookup: Lookup) -> (Option<Folder>, Ve
     }
     let folder = path.map(|path| {
         let names_it = |name: &&str| loader.reads(name) && lookup(name).is_some_and(|v| path == v);
-        Folder {
+        VendorsFolder {
             unreadable: Unreadable::on_way_to(&path),
             chosen_by: [variable::VENDORS, variable::VENDOR_PATH].into_iter().find(names_it),
             fault: fs::read_dir(&path).err().map(|error| error.kind()),

@@ -16,11 +16,11 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 
 pub(crate) use driver::RegisteredDriver;
-pub(crate) use hardware::{Gpu, Node, maker_of};
+pub(crate) use hardware::{DeviceNode, Gpu, maker_of};
 pub(crate) use icd_text::Flaw;
 pub(crate) use layer::Layer;
-pub(crate) use library::{FileFault, Library};
-pub(crate) use loaders::Folder;
+pub(crate) use library::{FileFault, LibraryFile};
+pub(crate) use loaders::VendorsFolder;
 pub(crate) use root::Root;
 pub(crate) use system::System;
 pub(crate) use unregistered::{Omission, UnregisteredDriver};
@@ -37,12 +37,12 @@ pub(crate) struct Facts {
     pub loader: Option<LoaderFile>,
     pub other_loaders: Vec<LoaderFile>,
     /// The vendors folder, unless the loader reads none.
-    pub folder: Option<Folder>,
+    pub folder: Option<VendorsFolder>,
     pub drivers: Vec<RegisteredDriver>,
     pub unregistered: Vec<UnregisteredDriver>,
     pub layers: Vec<Layer>,
     pub gpus: Vec<Gpu>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<DeviceNode>,
     pub system: System,
     pub trials: Vec<(Device, Trial)>,
     /// The environment, less the variables whose names are not text.
@@ -110,7 +110,7 @@ impl Facts {
 
     /// Another entry, through which the loader has listed this one's library already. The Khronos
     /// loader then passes over this one.
-    pub(crate) fn loaded_twin(&self, driver: &RegisteredDriver) -> Option<&RegisteredDriver> {
+    pub(crate) fn loaded_duplicate(&self, driver: &RegisteredDriver) -> Option<&RegisteredDriver> {
         let file = &driver.library.as_ref().filter(|_| driver.platforms.is_empty())?.file;
         let mut listed = self.drivers.iter().filter(|other| !other.platforms.is_empty());
         listed.find(|other| other.library.as_ref().is_some_and(|library| library.file == *file))

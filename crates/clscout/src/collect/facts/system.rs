@@ -1,13 +1,13 @@
 //! The operating system, and the user's standing in it.
 
 use super::root::Root;
-use crate::hardware::{Family, Package};
+use crate::hardware::{Distribution, Package};
 use crate::problem::Fix;
 use crate::sys::files::user;
 
 #[derive(Clone, Debug)]
 pub(crate) struct System {
-    pub family: Family,
+    pub distribution: Distribution,
     /// Whether the user is root, and so needs no `sudo`.
     pub superuser: bool,
     pub container: bool,
@@ -25,7 +25,7 @@ impl System {
         let module = root.text("/sys/module/nvidia/version");
         let containers = ["/.dockerenv", "/run/.containerenv", "/run/secrets/kubernetes.io"];
         Self {
-            family: Family::parse(&release.unwrap_or_default()),
+            distribution: Distribution::parse(&release.unwrap_or_default()),
             superuser: user() == 0,
             container: containers.iter().any(|sign| root.has(sign)),
             wsl_cuda: (wsl || root.has("/dev/dxg")) && root.has("/usr/lib/wsl/lib/libcuda.so.1"),
@@ -34,6 +34,6 @@ impl System {
     }
 
     pub(crate) fn install(&self, package: Package) -> Fix {
-        self.family.install(package, self.nvidia, self.superuser)
+        self.distribution.install(package, self.nvidia, self.superuser)
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::driver::{DRIVER_ENTRY, RegisteredDriver};
 use super::icd_text::IcdText;
-use super::library::{Library, icd_stem};
-use super::loaders::Folder;
+use super::library::{LibraryFile, icd_stem};
+use super::loaders::VendorsFolder;
 use super::root::Root;
 use crate::discover::Probe;
 use crate::hardware::{KNOWN_DRIVERS, KnownDriver, stem};
@@ -37,7 +37,7 @@ pub(crate) enum Omission {
 
 pub(crate) struct UnregisteredDriver {
     pub reason: Omission,
-    pub library: Library,
+    pub library: LibraryFile,
     /// A new `.icd` file that would register it.
     pub target: FixTarget,
     pub probe: Option<Probe>,
@@ -70,7 +70,7 @@ impl Search<'_> {
     /// Each library once, under the first reason that fits it.
     pub(super) fn unregistered(
         &self,
-        folder: Option<&Folder>,
+        folder: Option<&VendorsFolder>,
         drivers: &[RegisteredDriver],
     ) -> Vec<UnregisteredDriver> {
         let home = folder.filter(|folder| folder.fault.is_none() || folder.chosen_by.is_none());
@@ -78,7 +78,7 @@ impl Search<'_> {
             return Vec::new();
         };
         let named = drivers.iter().flat_map(|driver| &driver.text.names).map(|it| self.examine(it));
-        let mut seen: Vec<Library> = named.collect();
+        let mut seen: Vec<LibraryFile> = named.collect();
         seen.extend(drivers.iter().filter_map(|driver| driver.replacement.clone()));
 
         let mut unregistered = Vec::new();
@@ -87,7 +87,7 @@ impl Search<'_> {
         for (reason, library) in candidates.into_iter().flatten() {
             // A second copy of a driver, in another version, is nothing to register.
             let guessed = matches!(reason, Omission::NoFile);
-            let same = |other: &Library| {
+            let same = |other: &LibraryFile| {
                 other.file == library.file || (guessed && stem(&other.name) == stem(&library.name))
             };
             if library.fault.is_none() && !seen.iter().any(same) {
@@ -101,19 +101,19 @@ impl Search<'_> {
         unregistered
     }
 
-    fn listed(&self) -> Vec<(Omission, Library)> {
+    fn listed(&self) -> Vec<(Omission, LibraryFile)> {
         let list = (self.lookup)(variable::FILENAMES).unwrap_or_default();
         split_list(&list).map(|name| (Omission::Listed, self.examine(&name))).collect()
     }
 
     /// The files of the vendors folder that name a driver, and do not end in `.icd`.
-    fn without_icd_ending(&self, folder: Option<&Folder>) -> Vec<(Omission, Library)> {
+    fn without_icd_ending(&self, folder: Option<&VendorsFolder>) -> Vec<(Omission, LibraryFile)> {
         let files = folder.into_iter().flat_map(|folder| paths_in(&folder.path));
         let files = files.filter(|file| file.extension().is_none_or(|it| it != "icd"));
         files.filter_map(|file| self.driver_in_other_file(&file)).collect()
     }
 
-    fn driver_in_other_file(&self, file: &Path) -> Option<(Omission, Library)> {
+    fn driver_in_other_file(&self, file: &Path) -> Option<(Omission, LibraryFile)> {
         let name = file.file_name()?.to_string_lossy().to_lowercase();
         let library = self.named_in(&read_regular(file, 4096).ok()?)?;
         let ending = match name.split_once(".icd") {
@@ -126,7 +126,7 @@ impl Search<'_> {
     }
 
     /// What is registered in the system's folder, the loader's own and conda's.
-    fn elsewhere(&self, in_use: Option<&Folder>) -> Vec<(Omission, Library)> {
+    fn elsewhere(&self, in_use: Option<&VendorsFolder>) -> Vec<(Omission, LibraryFile)> {
         let conda =
             (self.lookup)("CONDA_PREFIX").map(|at| Path::new(&at).join(&SYSTEM_VENDORS[1..]));
         let folders = [self.loader.vendors.clone(), Some(SYSTEM_VENDORS.into()), conda];
@@ -144,12 +144,12 @@ impl Search<'_> {
         found
     }
 
-    fn known(&self) -> Vec<(Omission, Library)> {
+    fn known(&self) -> Vec<(Omission, LibraryFile)> {
         let libraries = KNOWN_DRIVERS.iter().filter_map(|known| self.installed(known));
         libraries.map(|library| (Omission::NoFile, library)).collect()
     }
 
-    fn installed(&self, known: &KnownDriver) -> Option<Library> {
+    fn installed(&self, known: &KnownDriver) -> Option<LibraryFile> {
         let by_name = self.examine(known.library.as_ref());
         let paths = self.root.libraries(known.library, known.folders, self.linker);
         let mut libraries = paths.into_iter().map(|path| self.examine(path.as_os_str()));
@@ -158,12 +158,12 @@ impl Search<'_> {
         Some(if by_name.file == library.file { by_name } else { library })
     }
 
-    fn named_in(&self, content: &[u8]) -> Option<Library> {
+    fn named_in(&self, content: &[u8]) -> Option<LibraryFile> {
         let library = self.examine(IcdText::parse(content).names.first()?);
         library.fault.is_none().then_some(library)
     }
 
-    fn examine(&self, name: &OsStr) -> Library {
-        Library::examine(name, self.linker)
+    fn examine(&self, name: &OsStr) -> LibraryFile {
+        LibraryFile::examine(name, self.linker)
     }
 }

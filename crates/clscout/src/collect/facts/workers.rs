@@ -70,7 +70,8 @@ impl Facts {
     /// A probe would add nothing where the file is at fault, or discovery has seen the driver die.
     fn probe_of(&self, driver: &RegisteredDriver) -> Option<Registration> {
         let library = driver.library.as_ref()?;
-        let is_tried_by_loader = driver.is_read_as_meant() && self.loaded_twin(driver).is_none();
+        let is_tried_by_loader =
+            driver.is_read_as_meant() && self.loaded_duplicate(driver).is_none();
         let linker_may_know = library.is_missing() && !Linker::is_path(&library.name);
         let may_load = library.fault.is_none() || linker_may_know;
         let has_died = self.problems_of(driver).any(|problem| problem.kind().is_fault());

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::Key;
+use super::CacheKey;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct CachedBinary<'a> {
@@ -11,14 +11,14 @@ pub(super) struct CachedBinary<'a> {
 }
 
 impl<'a> CachedBinary<'a> {
-    pub(super) fn encode(&self, key: &Key) -> Vec<u8> {
+    pub(super) fn encode(&self, key: &CacheKey) -> Vec<u8> {
         let length = (self.log.len() as u64).to_le_bytes();
         let body = [&length, self.log.as_bytes(), self.binary].concat();
         [checksum(key, &body).as_slice(), &body].concat()
     }
 
     /// `None` unless `bytes` are exactly what was saved under `key`. Drivers crash on the rest.
-    pub(super) fn decode(key: &Key, bytes: &'a [u8]) -> Option<Self> {
+    pub(super) fn decode(key: &CacheKey, bytes: &'a [u8]) -> Option<Self> {
         let (sum, body) = bytes.split_first_chunk()?;
         let (length, rest) = body.split_first_chunk().filter(|_| *sum == checksum(key, body))?;
         let (log, binary) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
@@ -26,7 +26,7 @@ impl<'a> CachedBinary<'a> {
     }
 }
 
-fn checksum(key: &Key, body: &[u8]) -> [u8; 32] {
+fn checksum(key: &CacheKey, body: &[u8]) -> [u8; 32] {
     Sha256::new().chain_update(key.0).chain_update(body).finalize().into()
 }
 
@@ -36,10 +36,10 @@ mod tests {
 
     #[test]
     fn only_the_saved_bytes_under_the_same_key_are_an_entry() {
-        let (key, entry) = (Key([1; 32]), CachedBinary { log: "warning", binary: b"\x7fELF" });
+        let (key, entry) = (CacheKey([1; 32]), CachedBinary { log: "warning", binary: b"\x7fELF" });
         let bytes = entry.encode(&key);
         assert_eq!(CachedBinary::decode(&key, &bytes), Some(entry));
-        assert_eq!(CachedBinary::decode(&Key([2; 32]), &bytes), None);
+        assert_eq!(CachedBinary::decode(&CacheKey([2; 32]), &bytes), None);
         assert_eq!(CachedBinary::decode(&key, &[bytes.as_slice(), b"\0"].concat()), None);
         for at in 0..bytes.len() {
             let mut flipped = bytes.clone();

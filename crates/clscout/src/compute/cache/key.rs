@@ -6,7 +6,7 @@ use std::{env, fmt};
 use sha2::{Digest, Sha256};
 
 use crate::catalog::property::{self, platform};
-use crate::compute::source::{Unit, sealed};
+use crate::compute::source::{TranslationUnit, sealed};
 use crate::machine::Device;
 
 /// Changed with the layout of an entry.
@@ -42,13 +42,13 @@ const SETTING_VARIABLES: [&str; 8] = [
     "RUSTICL_FEATURES",
 ];
 
-pub(super) struct Key(pub [u8; 32]);
+pub(super) struct CacheKey(pub [u8; 32]);
 
-impl Key {
+impl CacheKey {
     /// The key, or why there can be none.
     pub(super) fn new(
         device: &Device,
-        unit: &Unit<'_>,
+        unit: &TranslationUnit<'_>,
         options: &CStr,
     ) -> Result<Self, &'static str> {
         // Drivers accept the binaries of their earlier versions, and then misbehave.
@@ -96,7 +96,7 @@ impl Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for CacheKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
     }

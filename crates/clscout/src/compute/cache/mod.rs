@@ -9,29 +9,29 @@ use std::fs;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
-use super::source::Unit;
+use super::source::TranslationUnit;
 use super::{Compute, Program};
 use crate::opencl::objects;
 use crate::value::Code;
 use entry::CachedBinary;
-use key::Key;
+use key::CacheKey;
 
 /// The place in a cache of one program on one device.
-pub(super) struct Slot<'a> {
+pub(super) struct CacheSlot<'a> {
     folder: &'a Path,
     compute: &'a Compute,
-    key: Key,
+    key: CacheKey,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> CacheSlot<'a> {
     /// `None` where no key can cover all that the binary depends on.
     pub(super) fn new(
         folder: &'a Path,
         compute: &'a Compute,
-        unit: &Unit<'_>,
+        unit: &TranslationUnit<'_>,
         options: &CStr,
     ) -> Option<Self> {
-        let key = Key::new(compute.device(), unit, options);
+        let key = CacheKey::new(compute.device(), unit, options);
         let key = key.inspect_err(|why| tracing::debug!("the cache is not used: {why}")).ok()?;
         Some(Self { folder, compute, key })
     }

@@ -9,7 +9,7 @@ use std::path::{self, MAIN_SEPARATOR, Path};
 /// A file's folder, each way with a separator at its end.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "isolate", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Folder {
+pub(super) struct HeaderFolder {
     /// As the compiler is given it. The `.` at its end tells it from any other path in a log.
     pub full: String,
     /// As the user gave it.
@@ -17,7 +17,7 @@ pub(super) struct Folder {
 }
 
 /// `text` with the full path of each header that lies beside `file`, if there is any.
-pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, Folder)> {
+pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, HeaderFolder)> {
     if !text.contains("include") {
         return None;
     }
@@ -42,7 +42,7 @@ pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, Folder)> {
         }
     }
     let typed = file.parent()?.join("").to_string_lossy().into_owned();
-    Some((anchored, Folder { full, typed }))
+    Some((anchored, HeaderFolder { full, typed }))
 }
 
 /// What is before, inside and after the quotes of an `#include "…"` line.

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(super) use unit::Unit;
+pub(super) use unit::TranslationUnit;
 
 use crate::machine::{Error, Result};
 use crate::text;
@@ -40,7 +40,7 @@ pub(super) struct Text {
     /// With line feeds only, and no byte order mark.
     text: String,
     /// Set where the text includes a header that lies beside its file.
-    folder: Option<include::Folder>,
+    folder: Option<include::HeaderFolder>,
 }
 
 impl Source {

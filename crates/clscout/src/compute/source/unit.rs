@@ -12,7 +12,7 @@ const OWN_NAMES: [&str; 6] =
     ["input.cl", "<kernel>", "<source>", "<stdin>", "<program source>", "BC-src-code"];
 
 /// Sources joined into one text, each after a `#line` that names it.
-pub(in crate::compute) struct Unit<'a> {
+pub(in crate::compute) struct TranslationUnit<'a> {
     text: CString,
     parts: Vec<Part<'a>>,
     #[cfg(feature = "cache")]
@@ -28,7 +28,7 @@ struct Part<'a> {
     lines_before: usize,
 }
 
-impl<'a> Unit<'a> {
+impl<'a> TranslationUnit<'a> {
     pub(in crate::compute) fn join(sources: &'a [Source], options: &str) -> Result<Self> {
         // The stamp will be the first line.
         let (mut text, mut parts, mut lines) = (String::new(), Vec::new(), 1);
@@ -137,7 +137,7 @@ mod tests {
     #[test]
     fn each_source_starts_on_a_line_of_its_own() {
         let sources = [Source::named("a.cl", "x // \\"), "".into(), "y\r\n".into()];
-        let text = Unit::join(&sources, "").unwrap().text.into_string().unwrap();
+        let text = TranslationUnit::join(&sources, "").unwrap().text.into_string().unwrap();
         assert_eq!(
             text.split_once('\n').unwrap().1,
             "#line 1 \"a.cl\"\nx // \\\n\n#line 1 \"<source 2>\"\n\n#line 1 \"<source 3>\"\ny\n"
@@ -148,7 +148,7 @@ mod tests {
     fn only_a_text_that_may_read_files_differs_from_build_to_build() {
         let repeats = |source: &str, options| {
             let sources = [source.into()];
-            let text = || Unit::join(&sources, options).unwrap().text;
+            let text = || TranslationUnit::join(&sources, options).unwrap().text;
             text() == text()
         };
         assert!(repeats("x", "-D A"));
@@ -162,7 +162,7 @@ mod tests {
         let log =
             "<kernel>:4:7: error: x\nIn file included from input.cl:10:\n./input.cl:2:1: note\n";
         assert_eq!(
-            Unit::join(&sources, "").unwrap().translate(log),
+            TranslationUnit::join(&sources, "").unwrap().translate(log),
             "a.cl:2:7: error: x\nIn file included from b\\c.cl:2:\n./input.cl:2:1: note\n"
         );
     }
@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn a_file_may_have_the_compilers_own_name() {
         let sources = [Source::named("a.cl", "1\n2\n3\n"), Source::named("input.cl", "1\n2\n")];
-        let unit = Unit::join(&sources, "").unwrap();
+        let unit = TranslationUnit::join(&sources, "").unwrap();
         assert_eq!(unit.translate("%69nput.cl:2:1: error"), "input.cl:2:1: error");
         assert_eq!(unit.translate("input.cl:9:1: error"), "input.cl:2:1: error");
     }
@@ -179,6 +179,6 @@ mod tests {
     fn lines_that_no_source_has_are_left_alone() {
         let sources = [Source::from("x")];
         let log = "input.cl:0:1: a\ninput.cl:2:1: b\ninput.cl:99999999999999999999999:1: c\n";
-        assert_eq!(Unit::join(&sources, "").unwrap().translate(log), log);
+        assert_eq!(TranslationUnit::join(&sources, "").unwrap().translate(log), log);
     }
 }

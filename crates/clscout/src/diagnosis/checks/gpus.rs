@@ -3,7 +3,7 @@
 use super::phrases::list;
 use super::{empty, permissions};
 use crate::collect::facts::{Facts, Gpu, RegisteredDriver};
-use crate::hardware::{Family, KnownDriver, Package, RUSTICL, RUSTICL_ENABLE, Vendor};
+use crate::hardware::{Distribution, KnownDriver, Package, RUSTICL, RUSTICL_ENABLE, Vendor};
 use crate::problem::{Fix, Problem, ProblemKind, Severity, Subject};
 
 /// NVIDIA passes CUDA into WSL 2, and no OpenCL.
@@ -146,9 +146,14 @@ fn left_out_by_rusticl(facts: &Facts, gpu: &Gpu) -> Option<(String, Fix)> {
 }
 
 fn install(facts: &Facts, gpu: &Gpu) -> Fix {
-    let (family, command) = (facts.system.family, facts.system.install(Package::Gpu(gpu.maker)));
-    let is_mesa = family.names(Package::Gpu(gpu.maker)) == family.names(Package::Mesa);
-    if is_mesa && family != Family::Other { with_rusticl(gpu, command) } else { command }
+    let (distribution, command) =
+        (facts.system.distribution, facts.system.install(Package::Gpu(gpu.maker)));
+    let is_mesa = distribution.names(Package::Gpu(gpu.maker)) == distribution.names(Package::Mesa);
+    if is_mesa && distribution != Distribution::Other {
+        with_rusticl(gpu, command)
+    } else {
+        command
+    }
 }
 
 fn with_rusticl(gpu: &Gpu, install: Fix) -> Fix {

@@ -1,14 +1,14 @@
 //! The library that an `.icd` file names.
 
 use super::phrases::{self, naming, redirect};
-use crate::collect::facts::{Facts, FileFault, Library, RegisteredDriver};
+use crate::collect::facts::{Facts, FileFault, LibraryFile, RegisteredDriver};
 use crate::hardware::{Package, stem};
 use crate::install::{Linker, Unread, variable};
 use crate::opencl::Refusal;
 use crate::problem::{Fix, Problem, ProblemKind, Severity};
 
 /// The library of a driver that does not load, with what its file shows.
-pub(super) fn file_fault(driver: &RegisteredDriver) -> Option<(&Library, &FileFault)> {
+pub(super) fn file_fault(driver: &RegisteredDriver) -> Option<(&LibraryFile, &FileFault)> {
     let library = driver.library.as_ref().filter(|_| !driver.loads())?;
     Some((library, library.fault.as_ref()?))
 }
@@ -25,7 +25,7 @@ pub(super) fn bad_file(facts: &Facts, driver: &RegisteredDriver) -> Option<Probl
         true => ProblemKind::LibraryMissing,
         false => ProblemKind::LibraryUnloadable,
     };
-    let problem = if matches!(fault, FileFault::Foreign(_)) && has_native_twin(facts, driver) {
+    let problem = if matches!(fault, FileFault::Foreign(_)) && has_native_build(facts, driver) {
         Problem::new(kind, Severity::Note, message + "; it is there for programs of that kind")
     } else {
         let (advice, fix) = remedy(facts, driver, library);
@@ -35,7 +35,7 @@ pub(super) fn bad_file(facts: &Facts, driver: &RegisteredDriver) -> Option<Probl
 }
 
 /// Makers install `libamdocl32.so` beside `libamdocl64.so`, each with its own `.icd` file.
-fn has_native_twin(facts: &Facts, driver: &RegisteredDriver) -> bool {
+fn has_native_build(facts: &Facts, driver: &RegisteredDriver) -> bool {
     let known = driver.library.as_ref().is_some_and(|it| stem(&it.name).starts_with(b"libamdocl"));
     (known || driver.known().is_some())
         && facts.drivers.iter().any(|other| other.loads() && letters(other) == letters(driver))
@@ -47,13 +47,13 @@ fn letters(driver: &RegisteredDriver) -> Option<Vec<u8>> {
     Some(name.iter().copied().filter(u8::is_ascii_alphabetic).collect())
 }
 
-fn is_registered(facts: &Facts, library: &Library) -> bool {
+fn is_registered(facts: &Facts, library: &LibraryFile) -> bool {
     let mut registered = facts.drivers.iter().filter_map(|driver| driver.library.as_ref());
     registered.any(|other| other.file == library.file)
 }
 
 /// What to add to the message, and the fix.
-fn remedy(facts: &Facts, driver: &RegisteredDriver, library: &Library) -> (String, Fix) {
+fn remedy(facts: &Facts, driver: &RegisteredDriver, library: &LibraryFile) -> (String, Fix) {
     let needed_for = driver.known().and_then(|known| known.maker).filter(|it| facts.misses(*it));
     match (&driver.replacement, needed_for) {
         _ if library.fault == Some(FileFault::Unread(Unread::Denied)) => {
@@ -106,7 +106,7 @@ fn lacks_dependency(facts: &Facts, driver: &RegisteredDriver, dependency: &str) 
         ),
         None => (
             format!("needs {dependency}; that dependency is not installed"),
-            facts.system.family.provide(dependency, facts.system.superuser),
+            facts.system.distribution.provide(dependency, facts.system.superuser),
         ),
     }
 }

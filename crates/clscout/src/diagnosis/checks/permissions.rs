@@ -1,7 +1,7 @@
 //! Device nodes that the user may not open.
 
 use super::phrases::list;
-use crate::collect::facts::{Facts, Node};
+use crate::collect::facts::{DeviceNode, Facts};
 use crate::hardware::mesa_driver;
 use crate::machine::DeviceType;
 use crate::problem::{Fix, Problem, ProblemKind, Severity, quote};
@@ -11,14 +11,14 @@ const ALL_MAY_USE: u32 = 0o006;
 
 /// Nodes of one group and mode are one problem.
 pub(super) fn denied(facts: &Facts) -> Vec<Problem> {
-    let mut nodes: Vec<&Node> = denied_nodes(facts).collect();
+    let mut nodes: Vec<&DeviceNode> = denied_nodes(facts).collect();
     nodes.sort_by_key(|node| (&node.group, node.mode));
     let groups = nodes.chunk_by(|one, other| (&one.group, one.mode) == (&other.group, other.mode));
     groups.filter_map(|alike| problem(facts, alike)).collect()
 }
 
-fn problem(facts: &Facts, alike: &[&Node]) -> Option<Problem> {
-    let Node { group, mode, .. } = alike.first()?;
+fn problem(facts: &Facts, alike: &[&DeviceNode]) -> Option<Problem> {
+    let DeviceNode { group, mode, .. } = alike.first()?;
     let paths = list(alike.iter().map(|node| node.path.display()));
     let (advice, fix) = remedy(facts, alike)?;
     let message = format!(
@@ -30,7 +30,7 @@ fn problem(facts: &Facts, alike: &[&Node]) -> Option<Problem> {
 }
 
 /// The closed nodes that matter: not those of a GPU that works, nor of a mere display adapter.
-pub(super) fn denied_nodes(facts: &Facts) -> impl Iterator<Item = &Node> {
+pub(super) fn denied_nodes(facts: &Facts) -> impl Iterator<Item = &DeviceNode> {
     facts.nodes.iter().filter(|node| !node.allowed).filter(|node| {
         let card = facts.gpus.iter().find(|gpu| Some(gpu.address) == node.address);
         match (card, node.maker, &node.kernel_driver) {
@@ -43,8 +43,8 @@ pub(super) fn denied_nodes(facts: &Facts) -> impl Iterator<Item = &Node> {
 }
 
 /// What to add to the message, and the fix.
-fn remedy(facts: &Facts, nodes: &[&Node]) -> Option<(&'static str, Fix)> {
-    let Node { group, mode, members, .. } = nodes.first()?;
+fn remedy(facts: &Facts, nodes: &[&DeviceNode]) -> Option<(&'static str, Fix)> {
+    let DeviceNode { group, mode, members, .. } = nodes.first()?;
     let (sudo, paths) = (!facts.system.superuser, nodes.iter().map(|node| &node.path));
     let user = facts.variable("USER").unwrap_or_default();
     Some(if facts.system.superuser || mode & ALL_MAY_USE == ALL_MAY_USE {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::errors::{Errors, Failed};
-use super::section::{Key, Owner, Read, Section, SectionValue};
+use super::section::{Owner, QueryKey, Read, Section, SectionValue};
 use super::value::{Integer, Stored};
 use crate::catalog::{Object, Property, Query};
 use crate::record::{Answer, Answers, Foreign, MAX_ANSWER, Silence};
@@ -143,7 +143,7 @@ pub(super) struct Raw(Vec<u8>);
 impl SectionValue for Raw {
     const SECTION: &'static str = "raw";
 
-    fn read<'de, A: MapAccess<'de>>(_: Key, map: &mut A) -> Result<Read<Self>, A::Error> {
+    fn read<'de, A: MapAccess<'de>>(_: QueryKey, map: &mut A) -> Result<Read<Self>, A::Error> {
         let Some(text) = map.next_value::<Option<String>>()? else { return Ok(Read::Null) };
         let bytes = from_hex(text.as_bytes());
         let bytes =
@@ -223,7 +223,7 @@ impl From<Unanswered> for Answer {
 impl SectionValue for Unanswered {
     const SECTION: &'static str = "unanswered";
 
-    fn read<'de, A: MapAccess<'de>>(_: Key, map: &mut A) -> Result<Read<Self>, A::Error> {
+    fn read<'de, A: MapAccess<'de>>(_: QueryKey, map: &mut A) -> Result<Read<Self>, A::Error> {
         let json: Box<RawValue> = map.next_value()?;
         Ok(serde_json::from_str(json.get()).map_or(Read::Foreign(json), Read::Known))
     }

@@ -21,7 +21,7 @@ pub fn schema() -> String {
 pub(super) fn properties(object: Object, generator: &mut SchemaGenerator) -> Schema {
     let integer = generator.subschema_for::<Integer>();
     let describe = |property: &Property| {
-        let mut schema = shape(property.kind(), &integer);
+        let mut schema = value_schema(property.kind(), &integer);
         let (label, id, c_type) = (property.label(), property.id(), property.c_type());
         schema.insert("description".to_owned(), format!("{label} (0x{id:04X}, {c_type})").into());
         (property.name().to_owned(), schema.into())
@@ -35,7 +35,7 @@ pub(super) fn properties(object: Object, generator: &mut SchemaGenerator) -> Sch
     })
 }
 
-fn shape(kind: Kind, integer: &Schema) -> Schema {
+fn value_schema(kind: Kind, integer: &Schema) -> Schema {
     use Kind::*;
     let list = |items| json_schema!({ "type": "array", "items": items });
     let text = json!({ "type": "string" });

@@ -36,7 +36,7 @@ pub(super) trait SectionValue: Sized {
     /// The section's key.
     const SECTION: &'static str;
 
-    fn read<'de, A: MapAccess<'de>>(query: Key, map: &mut A) -> Result<Read<Self>, A::Error>;
+    fn read<'de, A: MapAccess<'de>>(query: QueryKey, map: &mut A) -> Result<Read<Self>, A::Error>;
     fn write(&self, query: Query) -> impl Serialize;
     fn schema(object: Object, generator: &mut SchemaGenerator) -> Schema;
 }
@@ -51,7 +51,7 @@ pub(super) enum Read<T> {
 
 /// A query, by its registry name or its id in hexadecimal.
 #[derive(Clone, Copy)]
-pub(super) struct Key {
+pub(super) struct QueryKey {
     pub id: u32,
     pub property: Option<&'static Property>,
 }
@@ -60,7 +60,7 @@ pub(super) struct Key {
 pub(super) struct KeyReader(pub Object);
 
 impl<'de> de::DeserializeSeed<'de> for KeyReader {
-    type Value = Result<Key, String>;
+    type Value = Result<QueryKey, String>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_str(self)
@@ -68,7 +68,7 @@ impl<'de> de::DeserializeSeed<'de> for KeyReader {
 }
 
 impl Visitor<'_> for KeyReader {
-    type Value = Result<Key, String>;
+    type Value = Result<QueryKey, String>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the name or the id of a query")
@@ -77,9 +77,9 @@ impl Visitor<'_> for KeyReader {
     fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
         let key = match name.strip_prefix("0x") {
             Some(digits) => (u32::from_str_radix(digits, 16).ok())
-                .map(|id| Key { id, property: Property::by_id(self.0, id) }),
+                .map(|id| QueryKey { id, property: Property::by_id(self.0, id) }),
             None => (Property::by_name(self.0, name))
-                .map(|property| Key { id: property.id(), property: Some(property) }),
+                .map(|property| QueryKey { id: property.id(), property: Some(property) }),
         };
         Ok(key.ok_or_else(|| name.to_owned()))
     }

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::{self, DeserializeSeed, Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::section::{Key, Read, SectionValue};
+use super::section::{QueryKey, Read, SectionValue};
 use crate::catalog::{Kind, Object, Property, Query};
 use crate::value::{Layout, Value};
 
@@ -45,7 +45,7 @@ impl Stored {
 impl SectionValue for Stored {
     const SECTION: &'static str = "properties";
 
-    fn read<'de, A: MapAccess<'de>>(key: Key, map: &mut A) -> Result<Read<Self>, A::Error> {
+    fn read<'de, A: MapAccess<'de>>(key: QueryKey, map: &mut A) -> Result<Read<Self>, A::Error> {
         let Some(property) = key.property else { return map.next_value().map(Read::Foreign) };
         let (name, kind) = (property.name(), property.kind());
         let reader = Reader { name, kind, room: &Cell::new(MAX_ITEMS) };

@@ -14,12 +14,12 @@ use crate::value::PciAddress;
 pub(super) struct Hardware {
     on_host: Vec<Positions>,
     /// By address without the domain.
-    slots: HashMap<PciAddress, Slot>,
+    slots: HashMap<PciAddress, PciSlot>,
 }
 
 /// The devices whose addresses differ at most in the domain.
 #[derive(Debug, Default)]
-struct Slot {
+struct PciSlot {
     /// In order, and each once.
     platforms: Vec<usize>,
     domains: HashSet<u32>,
@@ -66,7 +66,7 @@ impl Hardware {
     }
 }
 
-impl Slot {
+impl PciSlot {
     fn add(&mut self, (platform, device): Positions, domain: Option<u32>, uuid: Option<Uuid>) {
         if self.platforms.last() != Some(&platform) {
             self.platforms.push(platform);

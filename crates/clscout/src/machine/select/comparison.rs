@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::condition::{Condition, DeviceName};
-use super::quantity::{Quantity, Refusal, UNITS_HELP};
+use super::quantity::{Quantity, QuantityError, UNITS_HELP};
 use super::syntax::{SyntaxError, shorten};
 use super::token::Operator;
 use crate::catalog::{Kind, Unit, nearest, property};
-use crate::machine::{Device, Field, FieldKind, Shape};
+use crate::machine::{Device, Field, FieldKind, ValueType};
 use crate::value::{Constants, Value, Version};
 
 const TYPES: [&str; 4] = ["gpu", "cpu", "accelerator", "custom"];
@@ -53,12 +53,12 @@ enum Domain {
 
 fn domain(field: Field) -> Domain {
     match field.0 {
-        FieldKind::Key(key) => match key.shape {
-            Shape::Count => Domain::Number(Unit::None),
-            Shape::Bytes => Domain::Number(Unit::Bytes),
-            Shape::Version => Domain::Version,
-            Shape::Text if key.name == "driver_version" => Domain::VersionText,
-            Shape::Text | Shape::List => Domain::Text,
+        FieldKind::Key(key) => match key.value_type {
+            ValueType::Count => Domain::Number(Unit::None),
+            ValueType::Bytes => Domain::Number(Unit::Bytes),
+            ValueType::Version => Domain::Version,
+            ValueType::Text if key.name == "driver_version" => Domain::VersionText,
+            ValueType::Text | ValueType::List => Domain::Text,
         },
         FieldKind::Property(row) => match row.kind() {
             Kind::Bool => Domain::YesOrNo,
@@ -114,9 +114,11 @@ pub(super) fn new(
         }
         Domain::Number(unit) => match Quantity::parse(&text, unit) {
             Ok(quantity) => Wanted::Number(quantity),
-            Err(Refusal::NotANumber) => return Err(not("a number").suggest(for_example())),
-            Err(Refusal::TooLarge) => return Err(not("a number in range").suggest(for_example())),
-            Err(Refusal::Unit) => {
+            Err(QuantityError::NotANumber) => return Err(not("a number").suggest(for_example())),
+            Err(QuantityError::TooLarge) => {
+                return Err(not("a number in range").suggest(for_example()));
+            }
+            Err(QuantityError::Unit) => {
                 let has_unit = matches!(unit, Unit::Bytes | Unit::KiB | Unit::MHz);
                 let help = if has_unit { UNITS_HELP.to_owned() } else { for_example() };
                 return Err(not(&format!("in a unit of `{name}`")).suggest(help));

@@ -6,7 +6,7 @@ use super::comparison::{self, Operand};
 use super::condition::Condition;
 use super::expr::Expr;
 use super::syntax::{SyntaxError, shorten};
-use super::token::{Kind, Operator, Token, tokens};
+use super::token::{Operator, Token, TokenKind, tokens};
 use super::{quantity, word};
 use crate::catalog::nearest;
 
@@ -25,19 +25,19 @@ pub(super) fn alternatives(text: &str) -> Parsed<Vec<Expr>> {
     }
     let mut all = tokens(text, 0)?;
     // Windows' `set` and some configuration files keep the quotes around a value.
-    if let [Token { kind: Kind::Quoted(inner), span }, _end] = all.as_slice() {
+    if let [Token { kind: TokenKind::Quoted(inner), span }, _end] = all.as_slice() {
         let quote = text[span.start..].chars().next().map_or(0, char::len_utf8);
         all = tokens(inner, span.start + quote)?;
     }
     let mut parser = Parser { text, tokens: &all, depth: 0 };
-    if parser.peek().kind == Kind::End {
+    if parser.peek().kind == TokenKind::End {
         return Err(
             SyntaxError::new(0..0, "the selector is empty").suggest("`any` matches every device")
         );
     }
     let mut alternatives = Vec::new();
     parser.preference()?.flatten_into(&mut alternatives);
-    parser.expect(Kind::End)?;
+    parser.expect(TokenKind::End)?;
     Ok(alternatives)
 }
 
@@ -82,13 +82,13 @@ impl<'a> Parser<'a> {
 
     fn next(&mut self) -> &'a Token<'a> {
         let token = self.peek();
-        if token.kind != Kind::End {
+        if token.kind != TokenKind::End {
             self.tokens = &self.tokens[1..];
         }
         token
     }
 
-    fn eat(&mut self, kind: Kind<'_>) -> bool {
+    fn eat(&mut self, kind: TokenKind<'_>) -> bool {
         let found = self.peek().kind == kind;
         if found {
             self.next();
@@ -99,23 +99,25 @@ impl<'a> Parser<'a> {
     fn preference(&mut self) -> Parsed<Node> {
         let first = self.disjunction()?;
         let keyword = self.peek().span.clone();
-        if self.peek().kind != Kind::Else {
+        if self.peek().kind != TokenKind::Else {
             return Ok(first);
         }
         let mut alternatives = vec![first];
-        while self.eat(Kind::Else) {
+        while self.eat(TokenKind::Else) {
             alternatives.push(self.disjunction()?);
         }
         Ok(Node::Preference { alternatives, keyword })
     }
 
     fn disjunction(&mut self) -> Parsed<Node> {
-        self.chain(Kind::Or, Expr::Or, |parser| parser.chain(Kind::And, Expr::And, Self::term))
+        self.chain(TokenKind::Or, Expr::Or, |parser| {
+            parser.chain(TokenKind::And, Expr::And, Self::term)
+        })
     }
 
     fn chain(
         &mut self,
-        separator: Kind<'_>,
+        separator: TokenKind<'_>,
         join: fn(Vec<Expr>) -> Expr,
         part: impl Fn(&mut Self) -> Parsed<Node>,
     ) -> Parsed<Node> {
@@ -134,26 +136,26 @@ impl<'a> Parser<'a> {
         let token = self.next();
         let span = token.span.clone();
         match token.kind {
-            Kind::Not => {
+            TokenKind::Not => {
                 let negated = self.nested(span, Self::term)?.into_expr()?;
                 Ok(Node::Expr(Expr::Not(Box::new(negated))))
             }
-            Kind::Open => {
+            TokenKind::Open => {
                 let inner = self.nested(span.clone(), Self::preference)?;
-                if self.peek().kind == Kind::End {
+                if self.peek().kind == TokenKind::End {
                     return Err(
                         SyntaxError::new(span, "this `(` is never closed").suggest("add a `)`")
                     );
                 }
-                self.expect(Kind::Close).map(|()| inner)
+                self.expect(TokenKind::Close).map(|()| inner)
             }
-            Kind::Word(word) => self.condition(word, span).map(Node::Expr),
-            Kind::Quoted(text) => match word::device(text) {
+            TokenKind::Word(word) => self.condition(word, span).map(Node::Expr),
+            TokenKind::Quoted(text) => match word::device(text) {
                 Some(device) => Ok(Node::Expr(Expr::Is(device))),
                 None => Err(SyntaxError::new(span, "quoted text needs a name to be compared with")
                     .suggest(format!("write `name ~ \"{}\"`", shorten(text)))),
             },
-            Kind::End => {
+            TokenKind::End => {
                 Err(SyntaxError::new(span, "the selector ends too early").suggest(EXAMPLES))
             }
             _ => Err(self.unexpected(token, "a condition").suggest(EXAMPLES)),
@@ -176,7 +178,7 @@ impl<'a> Parser<'a> {
             return self.extension();
         }
         let token = self.peek();
-        if let Kind::Operator(operator) = token.kind {
+        if let TokenKind::Operator(operator) = token.kind {
             self.next();
             let field = word::field(word, span)?;
             let operand = self.operand(operator)?;
@@ -185,8 +187,11 @@ impl<'a> Parser<'a> {
         let Some(first) = word::device(word) else { return word::meaning(word, span) };
         // A comma between devices can only mean "or", as it does in CUDA_VISIBLE_DEVICES.
         let mut devices = vec![Expr::Is(first)];
-        while let [Token { kind: Kind::Comma, .. }, Token { kind: Kind::Word(word), .. }, ..] =
-            self.tokens
+        while let [
+            Token { kind: TokenKind::Comma, .. },
+            Token { kind: TokenKind::Word(word), .. },
+            ..,
+        ] = self.tokens
             && let Some(device) = word::device(word)
         {
             devices.push(Expr::Is(device));
@@ -197,12 +202,12 @@ impl<'a> Parser<'a> {
 
     fn extension(&mut self) -> Parsed<Expr> {
         const EXAMPLE: &str = "write one name in parentheses: `has(cl_khr_fp64)`";
-        let in_parentheses = self.eat(Kind::Open);
+        let in_parentheses = self.eat(TokenKind::Open);
         let token = self.next();
-        let (Kind::Word(name) | Kind::Quoted(name)) = token.kind else {
+        let (TokenKind::Word(name) | TokenKind::Quoted(name)) = token.kind else {
             return Err(self.unexpected(token, "the name of an extension").suggest(EXAMPLE));
         };
-        if in_parentheses && !self.eat(Kind::Close) {
+        if in_parentheses && !self.eat(TokenKind::Close) {
             return Err(self.unexpected(self.peek(), "`)`").suggest(EXAMPLE));
         }
         Ok(Expr::Is(Condition::Has(name.trim().to_owned())))
@@ -212,8 +217,8 @@ impl<'a> Parser<'a> {
         let token = self.next();
         let mut span = token.span.clone();
         let text = match (token.kind, self.peek().kind) {
-            (Kind::Quoted(text), _) => text,
-            (Kind::Word(number), Kind::Word(unit))
+            (TokenKind::Quoted(text), _) => text,
+            (TokenKind::Word(number), TokenKind::Word(unit))
                 if !operator.searches()
                     && quantity::is_number(number)
                     && quantity::is_unit(unit) =>
@@ -221,23 +226,23 @@ impl<'a> Parser<'a> {
                 span.end = self.next().span.end;
                 &self.text[span.clone()]
             }
-            (Kind::Word(number), Kind::Comma) if quantity::is_number(number) => {
+            (TokenKind::Word(number), TokenKind::Comma) if quantity::is_number(number) => {
                 return Err(SyntaxError::new(
                     self.peek().span.clone(),
                     "a comma here is ambiguous",
                 )
                 .suggest("write numbers as `4096` or `1.5`, and join conditions with `and`"));
             }
-            (Kind::Word(text), _) => text,
+            (TokenKind::Word(text), _) => text,
             _ => {
                 let example = "compare with a number or text: `memory >= 4GB`, `name ~ \"rtx\"`";
                 return Err(self.unexpected(token, "a value").suggest(example));
             }
         };
-        if let (Kind::Word(_), Kind::Word(next)) = (token.kind, self.peek().kind)
+        if let (TokenKind::Word(_), TokenKind::Word(next)) = (token.kind, self.peek().kind)
             && connectives_like(next).is_empty()
             && word::meaning(next, 0..0).is_err()
-            && !matches!(self.tokens.get(1), Some(Token { kind: Kind::Operator(_), .. }))
+            && !matches!(self.tokens.get(1), Some(Token { kind: TokenKind::Operator(_), .. }))
         {
             let (text, next) = (shorten(text), shorten(next));
             let help = match quantity::is_number(&text) && operator.orders() {
@@ -250,22 +255,24 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the token that must follow a complete condition.
-    fn expect(&mut self, kind: Kind<'_>) -> Parsed<()> {
+    fn expect(&mut self, kind: TokenKind<'_>) -> Parsed<()> {
         let token = self.next();
         let mistake = || self.unexpected(token, "`and`, `or` or `else`");
         let join = "join conditions with `and` (both) or `or` (either)";
         match token.kind {
             found if found == kind => Ok(()),
-            Kind::Close => Err(SyntaxError::new(token.span.clone(), "this `)` closes nothing")
-                .suggest("remove it")),
-            Kind::Word(word) => Err(mistake().suggest_names(&connectives_like(word), join)),
+            TokenKind::Close => {
+                Err(SyntaxError::new(token.span.clone(), "this `)` closes nothing")
+                    .suggest("remove it"))
+            }
+            TokenKind::Word(word) => Err(mistake().suggest_names(&connectives_like(word), join)),
             _ => Err(mistake().suggest(join)),
         }
     }
 
     fn unexpected(&self, token: &Token<'_>, expected: &str) -> SyntaxError {
         let found = match token.kind {
-            Kind::End => "the end".to_owned(),
+            TokenKind::End => "the end".to_owned(),
             _ => format!("`{}`", shorten(&self.text[token.span.clone()])),
         };
         SyntaxError::new(token.span.clone(), format!("expected {expected}, found {found}"))

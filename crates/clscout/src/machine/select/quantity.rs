@@ -52,7 +52,7 @@ const SUFFIXES: &[Suffix] = &[
 ];
 
 /// Why text is not a quantity.
-pub(super) enum Refusal {
+pub(super) enum QuantityError {
     NotANumber,
     TooLarge,
     /// The unit is unknown, or measures something else.
@@ -72,12 +72,16 @@ pub(super) struct Quantity {
 
 impl Quantity {
     /// Reads `text` for a property whose numbers are in `unit`. A bare number is in that unit.
-    pub(super) fn parse(text: &str, unit: Unit) -> Result<Self, Refusal> {
+    pub(super) fn parse(text: &str, unit: Unit) -> Result<Self, QuantityError> {
         let mut rest = text.trim();
-        let ((digits, decimals), typed) =
-            number.with_taken().parse_next(&mut rest).map_err(|EmptyError| Refusal::NotANumber)?;
+        let ((digits, decimals), typed) = number
+            .with_taken()
+            .parse_next(&mut rest)
+            .map_err(|EmptyError| QuantityError::NotANumber)?;
         let mut quantity = Self {
-            numerator: digits.filter(|_| decimals <= MAX_DECIMALS).ok_or(Refusal::TooLarge)?,
+            numerator: digits
+                .filter(|_| decimals <= MAX_DECIMALS)
+                .ok_or(QuantityError::TooLarge)?,
             denominator: 10_i128.pow(decimals),
             typed_unit: None,
             typed_number: typed.to_owned(),
@@ -90,8 +94,9 @@ impl Quantity {
                 Unit::Nanoseconds => (Dimension::Time, 1),
                 _ => (Dimension::Count, 1),
             };
-            let (name, worth) = suffix(rest.trim(), dimension).ok_or(Refusal::Unit)?;
-            quantity.numerator = quantity.numerator.checked_mul(worth).ok_or(Refusal::TooLarge)?;
+            let (name, worth) = suffix(rest.trim(), dimension).ok_or(QuantityError::Unit)?;
+            quantity.numerator =
+                quantity.numerator.checked_mul(worth).ok_or(QuantityError::TooLarge)?;
             quantity.denominator *= own_worth;
             quantity.typed_unit = Some((own_worth as f64 / worth as f64, name));
         }

@@ -17,13 +17,13 @@ const GENERIC_DRIVERS: &[&str] =
 
 /// Where a device stands. The better one compares as less.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Standing {
+pub(super) struct RankKey {
     class: DeviceClass,
     speed: Reverse<u64>,
     memory: Reverse<u64>,
 }
 
-impl Standing {
+impl RankKey {
     pub(super) fn of(device: &Device) -> Self {
         let class = device.class();
         let clock = device.get(property::MAX_CLOCK_FREQUENCY).ok().filter(|mhz| *mhz > 0);
@@ -35,9 +35,9 @@ impl Standing {
 }
 
 /// Sorts devices that are in the order of their indices.
-pub(super) fn sort(mut standings: Vec<(Standing, Device)>) -> Vec<Device> {
-    standings.sort_by_key(|(standing, _)| *standing);
-    let mut devices: Vec<_> = standings.into_iter().map(|(_, device)| device).collect();
+pub(super) fn sort(mut keyed: Vec<(RankKey, Device)>) -> Vec<Device> {
+    keyed.sort_by_key(|(key, _)| *key);
+    let mut devices: Vec<_> = keyed.into_iter().map(|(_, device)| device).collect();
     prefer_better_drivers(&mut devices);
     devices
 }
@@ -77,7 +77,7 @@ fn driver_tier(device: &Device) -> usize {
 
 /// What puts `winner` ahead of `other`, as a clause such as "a discrete GPU ranks above a CPU".
 pub(super) fn difference(winner: &Device, other: &Device) -> String {
-    let (ours, theirs) = (Standing::of(winner), Standing::of(other));
+    let (ours, theirs) = (RankKey::of(winner), RankKey::of(other));
     let same_card = || {
         !winner.identity().on_host
             && winner.identities().same_hardware(winner.positions()).contains(&other.positions())
@@ -92,7 +92,7 @@ pub(super) fn difference(winner: &Device, other: &Device) -> String {
     } else if ours.speed != theirs.speed {
         format!("the estimated speed of {} is higher", winner.index())
     } else if ours.memory != theirs.memory {
-        let [ours, theirs] = [ours, theirs].map(|standing| Unit::Bytes.format(standing.memory.0));
+        let [ours, theirs] = [ours, theirs].map(|key| Unit::Bytes.format(key.memory.0));
         format!("{} has more memory, {ours} against {theirs}", winner.index())
     } else {
         format!("they are alike, and {} comes first", winner.index())

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rank::Standing;
+use super::rank::RankKey;
 use super::reason::{Reason, ReasonKind, Rejection};
 use super::{Selector, rank};
 use crate::catalog::property;
@@ -59,7 +59,7 @@ impl Selection {
                 } else if !named && !device.get(property::AVAILABLE).unwrap_or(true) {
                     Reason::new(ReasonKind::Unavailable, "is not available, its driver says")
                 } else {
-                    devices.push((Standing::of(&device), device));
+                    devices.push((RankKey::of(&device), device));
                     continue;
                 };
                 dropped.insert(device.index(), reason);

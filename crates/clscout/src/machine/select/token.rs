@@ -16,50 +16,50 @@ const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 
 /// Longer spellings come before those that they start with.
-const SYMBOLS: &[(&str, Kind<'static>)] = &[
-    ("&&", Kind::And),
-    ("&", Kind::And),
-    ("||", Kind::Or),
-    ("|", Kind::Or),
-    ("(", Kind::Open),
-    (")", Kind::Close),
-    (",", Kind::Comma),
-    (">=", Kind::Operator(Operator::AtLeast)),
-    ("=>", Kind::Operator(Operator::AtLeast)),
-    ("≥", Kind::Operator(Operator::AtLeast)),
-    ("<=", Kind::Operator(Operator::AtMost)),
-    ("=<", Kind::Operator(Operator::AtMost)),
-    ("≤", Kind::Operator(Operator::AtMost)),
-    ("!=", Kind::Operator(Operator::Differs)),
-    ("<>", Kind::Operator(Operator::Differs)),
-    ("≠", Kind::Operator(Operator::Differs)),
-    ("!~", Kind::Operator(Operator::Lacks)),
-    ("=~", Kind::Operator(Operator::Contains)),
-    ("~=", Kind::Operator(Operator::Contains)),
-    ("~", Kind::Operator(Operator::Contains)),
-    ("==", Kind::Operator(Operator::Equals)),
-    ("=", Kind::Operator(Operator::Equals)),
-    (">", Kind::Operator(Operator::Above)),
-    ("<", Kind::Operator(Operator::Below)),
-    ("!", Kind::Not),
+const SYMBOLS: &[(&str, TokenKind<'static>)] = &[
+    ("&&", TokenKind::And),
+    ("&", TokenKind::And),
+    ("||", TokenKind::Or),
+    ("|", TokenKind::Or),
+    ("(", TokenKind::Open),
+    (")", TokenKind::Close),
+    (",", TokenKind::Comma),
+    (">=", TokenKind::Operator(Operator::AtLeast)),
+    ("=>", TokenKind::Operator(Operator::AtLeast)),
+    ("≥", TokenKind::Operator(Operator::AtLeast)),
+    ("<=", TokenKind::Operator(Operator::AtMost)),
+    ("=<", TokenKind::Operator(Operator::AtMost)),
+    ("≤", TokenKind::Operator(Operator::AtMost)),
+    ("!=", TokenKind::Operator(Operator::Differs)),
+    ("<>", TokenKind::Operator(Operator::Differs)),
+    ("≠", TokenKind::Operator(Operator::Differs)),
+    ("!~", TokenKind::Operator(Operator::Lacks)),
+    ("=~", TokenKind::Operator(Operator::Contains)),
+    ("~=", TokenKind::Operator(Operator::Contains)),
+    ("~", TokenKind::Operator(Operator::Contains)),
+    ("==", TokenKind::Operator(Operator::Equals)),
+    ("=", TokenKind::Operator(Operator::Equals)),
+    (">", TokenKind::Operator(Operator::Above)),
+    ("<", TokenKind::Operator(Operator::Below)),
+    ("!", TokenKind::Not),
 ];
 
-const KEYWORDS: &[(&str, Kind<'static>)] = &[
-    ("and", Kind::And),
-    ("or", Kind::Or),
-    ("not", Kind::Not),
-    ("else", Kind::Else),
-    ("contains", Kind::Operator(Operator::Contains)),
+const KEYWORDS: &[(&str, TokenKind<'static>)] = &[
+    ("and", TokenKind::And),
+    ("or", TokenKind::Or),
+    ("not", TokenKind::Not),
+    ("else", TokenKind::Else),
+    ("contains", TokenKind::Operator(Operator::Contains)),
 ];
 
 #[derive(Clone, Debug)]
 pub(super) struct Token<'a> {
-    pub kind: Kind<'a>,
+    pub kind: TokenKind<'a>,
     pub span: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind<'a> {
+pub(super) enum TokenKind<'a> {
     Word(&'a str),
     /// The text between the quotes.
     Quoted(&'a str),
@@ -147,7 +147,7 @@ pub(super) fn tokens(text: &str, offset: usize) -> Result<Vec<Token<'_>>, Syntax
         let start = offset + input.current_token_start();
         if input.is_empty() {
             let end = tokens.last().map_or(start, |last: &Token<'_>| last.span.end);
-            tokens.push(Token { kind: Kind::End, span: end..end });
+            tokens.push(Token { kind: TokenKind::End, span: end..end });
             return Ok(tokens);
         }
         let kind = alt((symbol, quoted(&DOUBLE_QUOTES), quoted(&SINGLE_QUOTES), word))
@@ -165,17 +165,17 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
-fn symbol<'a>(input: &mut Input<'a>) -> Result<Kind<'a>, EmptyError> {
+fn symbol<'a>(input: &mut Input<'a>) -> Result<TokenKind<'a>, EmptyError> {
     let (text, kind) =
         SYMBOLS.iter().find(|(text, _)| input.starts_with(text)).ok_or(EmptyError)?;
     text.value(*kind).parse_next(input)
 }
 
-fn quoted<'a>(quotes: &'static [char]) -> impl Parser<Input<'a>, Kind<'a>, EmptyError> {
-    delimited(one_of(quotes), take_till(0.., quotes), one_of(quotes)).map(Kind::Quoted)
+fn quoted<'a>(quotes: &'static [char]) -> impl Parser<Input<'a>, TokenKind<'a>, EmptyError> {
+    delimited(one_of(quotes), take_till(0.., quotes), one_of(quotes)).map(TokenKind::Quoted)
 }
 
-fn word<'a>(input: &mut Input<'a>) -> Result<Kind<'a>, EmptyError> {
+fn word<'a>(input: &mut Input<'a>) -> Result<TokenKind<'a>, EmptyError> {
     let ends_word = |c: char| {
         is_blank(c)
             || DOUBLE_QUOTES.contains(&c)
@@ -184,5 +184,5 @@ fn word<'a>(input: &mut Input<'a>) -> Result<Kind<'a>, EmptyError> {
     };
     let word = take_till(1.., ends_word).parse_next(input)?;
     let keyword = KEYWORDS.iter().find(|(keyword, _)| keyword.eq_ignore_ascii_case(word));
-    Ok(keyword.map_or(Kind::Word(word), |(_, kind)| *kind))
+    Ok(keyword.map_or(TokenKind::Word(word), |(_, kind)| *kind))
 }

@@ -4,8 +4,8 @@
 
 use std::time::Instant;
 
-use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, vector};
-use crate::collect::bench::shape::Shape;
+use super::{Failure, Harness, giga_rate, group_size, groups, instantiate, vector};
+use crate::collect::bench::tuning::Tuning;
 use crate::compute::{Buffer, Kernel, Program};
 use crate::machine::Error;
 use crate::value::Code;
@@ -17,17 +17,18 @@ const BLOCK_FACTOR: u32 = 0x85EB_CA6B;
 /// Where other programs hold most of the memory, the buffer shrinks, but not to a cache's size.
 const SMALLEST_RETRY: usize = 256 << 20;
 
-pub(in crate::collect::bench) fn source(shape: &Shape) -> String {
-    let walk = shape.walk();
-    let (load_stride, round_stride) = if walk.streams { (walk.rounds, 1) } else { (1, walk.loads) };
-    let lanes: Vec<String> = (0..walk.width).map(|lane| format!("v.s{lane:x}")).collect();
+pub(in crate::collect::bench) fn source(tuning: &Tuning) -> String {
+    let pattern = tuning.access_pattern();
+    let (load_stride, round_stride) =
+        if pattern.streams { (pattern.rounds, 1) } else { (1, pattern.loads) };
+    let lanes: Vec<String> = (0..pattern.width).map(|lane| format!("v.s{lane:x}")).collect();
     let macros = [
-        ("VECTOR", vector("uint", walk.width)),
-        ("WIDTH", walk.width.to_string()),
+        ("VECTOR", vector("uint", pattern.width)),
+        ("WIDTH", pattern.width.to_string()),
         ("SUM_LANES(v)", lanes.join(" + ")),
-        ("GROUP", walk.group.to_string()),
-        ("LOADS", walk.loads.to_string()),
-        ("ROUNDS", walk.rounds.to_string()),
+        ("GROUP", pattern.group.to_string()),
+        ("LOADS", pattern.loads.to_string()),
+        ("ROUNDS", pattern.rounds.to_string()),
         ("LOAD_STRIDE", load_stride.to_string()),
         ("ROUND_STRIDE", round_stride.to_string()),
         ("WORD_FACTOR", format!("{WORD_FACTOR}u")),
@@ -36,14 +37,18 @@ pub(in crate::collect::bench) fn source(shape: &Shape) -> String {
     instantiate(include_str!("memory.cl"), &macros)
 }
 
-/// Bytes per nanosecond, with `program` built from [`source`] for the same shape.
-pub(in crate::collect::bench) fn measure(rig: &Rig, program: &Program) -> Result<f64, Failure> {
+/// Bytes per nanosecond, with `program` built from [`source`] for the same tuning.
+pub(in crate::collect::bench) fn measure(
+    harness: &Harness,
+    program: &Program,
+) -> Result<f64, Failure> {
     let [fill, sum] = program.kernels(["fill_blocks", "sum_blocks"])?;
-    let walk = rig.shape.walk();
-    let items = group_size(rig.compute, &fill, group_size(rig.compute, &sum, walk.group)?)?;
-    let block_words = items * walk.loads * walk.rounds * walk.width;
-    let sweep = Sweep { rig, fill, sum, items, block_words };
-    let mut bytes = rig.shape.memory_bytes();
+    let pattern = harness.tuning.access_pattern();
+    let items =
+        group_size(harness.compute, &fill, group_size(harness.compute, &sum, pattern.group)?)?;
+    let block_words = items * pattern.loads * pattern.rounds * pattern.width;
+    let sweep = Sweep { harness, fill, sum, items, block_words };
+    let mut bytes = harness.tuning.memory_bytes();
     loop {
         match sweep.measure(bytes) {
             Err(Failure::Driver(error)) if is_full(&error) && bytes / 2 >= SMALLEST_RETRY => {
@@ -67,7 +72,7 @@ fn is_full(error: &Error) -> bool {
 }
 
 struct Sweep<'a> {
-    rig: &'a Rig<'a>,
+    harness: &'a Harness<'a>,
     fill: Kernel,
     sum: Kernel,
     /// Work-items in a group, which both kernels must agree on.
@@ -77,7 +82,7 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     fn measure(&self, bytes: usize) -> Result<f64, Failure> {
-        let Rig { compute, pace, .. } = self.rig;
+        let Harness { compute, pace, .. } = self.harness;
         let block_bytes = self.block_words * size_of::<u32>();
         // Clearing it would be one long command on a slow device. Only filled blocks are read.
         let data = Buffer::unset(compute, bytes / block_bytes * self.block_words)?;
@@ -94,13 +99,13 @@ impl Sweep<'_> {
                 // group reads a filled block and writes that block's own sum.
                 unsafe { self.sum.enqueue(groups(size, self.items), arguments) }
             };
-            self.rig.timed(|| (0..launches).try_for_each(launch))
+            self.harness.timed(|| (0..launches).try_for_each(launch))
         };
         let mut read = 0;
-        let batch = pace.calibrate(blocks, |size| run(&mut read, size, 1))?;
+        let workload = pace.calibrate(blocks, |size| run(&mut read, size, 1))?;
         sums.clear()?;
         let first = read;
-        let time = pace.best(|| run(&mut read, batch.size, batch.launches))?;
+        let time = pace.best(|| run(&mut read, workload.size, workload.launches))?;
 
         let sums = sums.to_vec()?;
         for block in (first..read).take(blocks).map(|block| block % blocks) {
@@ -110,23 +115,23 @@ impl Sweep<'_> {
                 return Err(Failure::Wrong(cause));
             }
         }
-        Ok(giga_rate(batch.size as f64 * (batch.launches * block_bytes) as f64, time))
+        Ok(giga_rate(workload.size as f64 * (workload.launches * block_bytes) as f64, time))
     }
 
     /// Fills blocks from the start, until the buffer or the time ends, and says how many.
     fn fill(&self, data: &Buffer<u32>) -> Result<usize, Error> {
-        let Rig { shape, pace, .. } = self.rig;
+        let Harness { tuning, pace, .. } = self.harness;
         let blocks = data.len() / self.block_words;
         let run = |first: usize, size| {
             // SAFETY: these are the kernel's arguments, and each group has a block of the buffer.
-            self.rig.timed(|| unsafe {
+            self.harness.timed(|| unsafe {
                 self.fill.enqueue(groups(size, self.items), (data, first as u32))
             })
         };
         // The first launch may compile and allocate, which says nothing of the device's speed.
         run(0, 1)?;
         let (start, mut filled, mut size) = (Instant::now(), 1, 1);
-        while filled < blocks && start.elapsed() < shape.fill_time() {
+        while filled < blocks && start.elapsed() < tuning.fill_time() {
             size = size.min(blocks - filled);
             let took = run(filled, size)?;
             (filled, size) = (filled + size, pace.grow(size, took));

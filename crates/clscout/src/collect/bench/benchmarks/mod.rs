@@ -10,7 +10,7 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
-use super::shape::Shape;
+use super::tuning::Tuning;
 use crate::catalog::property;
 use crate::compute::{Compute, Kernel, WorkSize};
 use crate::machine::Error;
@@ -30,18 +30,18 @@ impl From<Error> for Failure {
 }
 
 /// An open device, and how to load it.
-pub(super) struct Rig<'a> {
+pub(super) struct Harness<'a> {
     pub compute: &'a Compute,
-    pub shape: Shape,
+    pub tuning: Tuning,
     pub pace: Pace,
     /// Called whenever the driver has answered, so that a long measurement is not taken for a hang.
     pub alive: &'a dyn Fn(),
 }
 
-impl<'a> Rig<'a> {
+impl<'a> Harness<'a> {
     /// At the pace of a device whose launches cost nothing.
-    pub fn new(compute: &'a Compute, shape: Shape, alive: &'a dyn Fn()) -> Self {
-        Self { compute, shape, pace: Pace::new(Duration::ZERO, shape.settle()), alive }
+    pub fn new(compute: &'a Compute, tuning: Tuning, alive: &'a dyn Fn()) -> Self {
+        Self { compute, tuning, pace: Pace::new(Duration::ZERO, tuning.settle()), alive }
     }
 
     /// The time from the start of `enqueue` until the device has done all of it.

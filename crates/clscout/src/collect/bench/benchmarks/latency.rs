@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Failure, Rig, groups};
+use super::{Failure, Harness, groups};
 use crate::compute::Program;
 
 pub(in crate::collect::bench) const SOURCE: &str =
@@ -16,13 +16,13 @@ const TIME: Duration = Duration::from_millis(50);
 
 /// The median time from the call that launches until the queue is empty.
 pub(in crate::collect::bench) fn measure(
-    rig: &Rig,
+    harness: &Harness,
     program: &Program,
 ) -> Result<Duration, Failure> {
     let kernel = program.kernel("count_launch")?;
-    let counter = rig.compute.buffer_from(&[0_u32])?;
+    let counter = harness.compute.buffer_from(&[0_u32])?;
     // SAFETY: this is the kernel's argument, and one work-item changes its one element.
-    let launch = || rig.timed(|| unsafe { kernel.enqueue(groups(1, 1), &counter) });
+    let launch = || harness.timed(|| unsafe { kernel.enqueue(groups(1, 1), &counter) });
 
     // The first launch may compile.
     let mut times = vec![launch()?];

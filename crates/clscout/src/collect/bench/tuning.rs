@@ -19,7 +19,7 @@ struct Capacity {
 
 /// How the bandwidth kernel walks its block.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Walk {
+pub(super) struct AccessPattern {
     /// The most work-items that share a block.
     pub group: usize,
     /// 32-bit words in a load.
@@ -34,13 +34,13 @@ pub(super) struct Walk {
 
 /// Everything about a measurement that depends on the device.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct Tuning {
     class: DeviceClass,
     units: usize,
     capacity: Capacity,
 }
 
-impl Shape {
+impl Tuning {
     pub fn of(device: &Device) -> Self {
         let capacity = Capacity {
             total: device.memory(),
@@ -85,13 +85,15 @@ impl Shape {
         if self.class == DeviceClass::DiscreteGpu { usize::MAX } else { 16 }
     }
 
-    pub fn walk(&self) -> Walk {
+    pub fn access_pattern(&self) -> AccessPattern {
         match self.class {
-            DeviceClass::Cpu => Walk { group: 1, width: 16, loads: 16, rounds: 64, streams: true },
-            DeviceClass::Software => {
-                Walk { group: 16, width: 4, loads: 4, rounds: 8, streams: false }
+            DeviceClass::Cpu => {
+                AccessPattern { group: 1, width: 16, loads: 16, rounds: 64, streams: true }
             }
-            _ => Walk { group: 256, width: 4, loads: 4, rounds: 16, streams: false },
+            DeviceClass::Software => {
+                AccessPattern { group: 16, width: 4, loads: 4, rounds: 8, streams: false }
+            }
+            _ => AccessPattern { group: 256, width: 4, loads: 4, rounds: 16, streams: false },
         }
     }
 
@@ -152,9 +154,9 @@ mod tests {
     /// The bandwidth and transfer sizes, in MiB like the arguments.
     fn sizes(class: DeviceClass, total: u64, allocation: u64, cache: u64) -> [usize; 2] {
         let [total, allocation, cache] = [total, allocation, cache].map(|mib| Some(mib * MIB));
-        let shape =
-            Shape { class, units: 1, capacity: Capacity { total, free: None, allocation, cache } };
-        [shape.memory_bytes() >> 20, shape.transfer_bytes() >> 20]
+        let tuning =
+            Tuning { class, units: 1, capacity: Capacity { total, free: None, allocation, cache } };
+        [tuning.memory_bytes() >> 20, tuning.transfer_bytes() >> 20]
     }
 
     #[test]
@@ -167,9 +169,9 @@ mod tests {
     #[test]
     fn units_get_equal_shares() {
         let (class, capacity) = (DeviceClass::DiscreteGpu, Capacity::default());
-        let shape = Shape { class, units: 132, capacity };
+        let tuning = Tuning { class, units: 132, capacity };
         assert_eq!(
-            [16_384, 4096, 100].map(|room| shape.full_load(room)),
+            [16_384, 4096, 100].map(|room| tuning.full_load(room)),
             [132 * 32, 132 * 31, 100]
         );
     }
@@ -178,7 +180,7 @@ mod tests {
     fn buffers_fit_a_small_device() {
         assert_eq!(sizes(DeviceClass::DiscreteGpu, 512, 512, 0), [128, 64]);
         assert_eq!(sizes(DeviceClass::IntegratedGpu, 512, 32, 1 << 40), [32, 32]);
-        let unknown = Shape { class: DeviceClass::Other, units: 1, capacity: Capacity::default() };
+        let unknown = Tuning { class: DeviceClass::Other, units: 1, capacity: Capacity::default() };
         assert_eq!(unknown.memory_bytes(), 128 << 20);
     }
 }

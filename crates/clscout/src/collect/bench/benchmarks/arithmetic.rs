@@ -3,8 +3,8 @@
 #![allow(unsafe_code)]
 
 use super::number::{CHAINS, Number};
-use super::{Failure, Rig, giga_rate, group_size, groups, instantiate, vector};
-use crate::collect::bench::shape::Shape;
+use super::{Failure, Harness, giga_rate, group_size, groups, instantiate, vector};
+use crate::collect::bench::tuning::Tuning;
 use crate::compute::Program;
 use crate::machine::Device;
 
@@ -13,14 +13,14 @@ fn kernel_name<N: Number>() -> String {
 }
 
 /// The width of the kernel's vectors, and the steps of each chain in one round of its loop.
-fn width_and_unroll<N: Number>(device: &Device, shape: &Shape) -> (usize, usize) {
-    let width = shape.width(device, N::NATIVE_WIDTH).max(N::MIN_WIDTH);
+fn width_and_unroll<N: Number>(device: &Device, tuning: &Tuning) -> (usize, usize) {
+    let width = tuning.width(device, N::NATIVE_WIDTH).max(N::MIN_WIDTH);
     // A GPU splits vectors into scalars, and the loop must still fit its instruction cache.
-    (width, (N::UNROLL / width).clamp(8, shape.max_unroll()))
+    (width, (N::UNROLL / width).clamp(8, tuning.max_unroll()))
 }
 
-pub(in crate::collect::bench) fn source<N: Number>(device: &Device, shape: &Shape) -> String {
-    let (width, unroll) = width_and_unroll::<N>(device, shape);
+pub(in crate::collect::bench) fn source<N: Number>(device: &Device, tuning: &Tuning) -> String {
+    let (width, unroll) = width_and_unroll::<N>(device, tuning);
     let (computed, stored) = (vector(N::SCALAR, width), vector(N::STORED, width));
     // Some compilers make a call even of a conversion that changes nothing.
     let convert = |to| if computed == stored { String::new() } else { format!("convert_{to}") };
@@ -57,20 +57,20 @@ impl Grid {
     }
 }
 
-/// Operations per nanosecond, with `program` built from [`source`] for the same type and shape.
+/// Operations per nanosecond, with `program` built from [`source`] for the same type and tuning.
 pub(in crate::collect::bench) fn measure<N: Number>(
-    rig: &Rig,
+    harness: &Harness,
     program: &Program,
 ) -> Result<f64, Failure> {
-    let Rig { compute, shape, pace, .. } = rig;
+    let Harness { compute, tuning, pace, .. } = harness;
     let kernel = program.kernel(&kernel_name::<N>())?;
-    let items = group_size(compute, &kernel, shape.group())?;
-    let (width, unroll) = width_and_unroll::<N>(compute.device(), shape);
+    let items = group_size(compute, &kernel, tuning.group())?;
+    let (width, unroll) = width_and_unroll::<N>(compute.device(), tuning);
     let lanes = items * width;
     let seeds: Vec<N::Stored> = (0..).take(lanes).map(N::seed).collect();
 
-    let room = shape.output_bytes() / size_of_val(seeds.as_slice());
-    let (full_load, max_rounds) = (shape.full_load(room), N::MAX_STEPS / unroll);
+    let room = tuning.output_bytes() / size_of_val(seeds.as_slice());
+    let (full_load, max_rounds) = (tuning.full_load(room), N::MAX_STEPS / unroll);
     let max_groups = room / full_load * full_load;
     let grid = |size| Grid::new(size, full_load, max_rounds);
     let (input, output) = (compute.buffer_from(&seeds)?, compute.buffer(max_groups * lanes)?);
@@ -80,15 +80,15 @@ pub(in crate::collect::bench) fn measure<N: Number>(
         // SAFETY: these are the kernel's arguments. It reads a seed for each lane of a group and
         // writes a sum for each lane of each group, and sizes up to the limit need `max_groups`.
         let launch = |_| unsafe { kernel.enqueue(groups(grid.groups, items), arguments) };
-        rig.timed(|| (0..launches).try_for_each(launch))
+        harness.timed(|| (0..launches).try_for_each(launch))
     };
 
-    let batch = pace.calibrate(max_groups * max_rounds, |size| run(grid(size), 1))?;
-    let grid = grid(batch.size);
-    tracing::debug!(?grid, items, width, batch.launches, "calibrated");
+    let workload = pace.calibrate(max_groups * max_rounds, |size| run(grid(size), 1))?;
+    let grid = grid(workload.size);
+    tracing::debug!(?grid, items, width, batch.launches = workload.launches, "calibrated");
     let mut sums = vec![N::Stored::default(); grid.groups * lanes];
     output.write_at(0, &sums)?;
-    let time = pace.best(|| run(grid, batch.launches))?;
+    let time = pace.best(|| run(grid, workload.launches))?;
 
     let steps = grid.rounds * unroll;
     output.read_at(0, &mut sums)?;
@@ -99,7 +99,7 @@ pub(in crate::collect::bench) fn measure<N: Number>(
         let right = bounds.start();
         return Err(Failure::Wrong(format!("the kernel computed {sum:?} in place of {right:?}")));
     }
-    let operations = 2.0 * (CHAINS * steps * batch.launches) as f64 * sums.len() as f64;
+    let operations = 2.0 * (CHAINS * steps * workload.launches) as f64 * sums.len() as f64;
     Ok(giga_rate(operations, time))
 }
 
