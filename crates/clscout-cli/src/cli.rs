@@ -62,31 +62,36 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Usage> {
 ///
 /// Each command declares only the options that mean something to it, so none can be global.
 fn put_command_first(definition: &clap::Command, arguments: &mut Vec<OsString>) {
-    let takes_value = |option: &str| {
-        let mut all = definition.get_subcommands().flat_map(clap::Command::get_arguments);
-        all.any(|argument| {
-            let named = match option.strip_prefix("--") {
-                Some(long) => argument.get_long() == Some(long),
-                // In a cluster such as `-vd`, only the last letter can lack its value.
-                None => argument.get_short().is_some_and(|short| {
-                    option[1..].find(short).is_some_and(|at| at + 2 == option.len())
-                        && option[1..option.len() - 1].chars().all(|flag| flag == 'v')
-                }),
-            };
-            named && argument.get_action().takes_values()
-        })
-    };
     let mut at = 1;
     while let Some(argument) = arguments.get(at).map(|argument| argument.to_string_lossy()) {
         match argument.as_ref() {
             "-h" | "--help" | "-V" | "--version" if at == 1 => return,
             "-V" | "--version" => return arguments[1..=at].rotate_right(1),
             "--" => break,
-            option if option.starts_with('-') => at += 1 + usize::from(takes_value(option)),
+            option if option.starts_with('-') => {
+                at += if takes_value(definition, option) { 2 } else { 1 }
+            }
             _ => return arguments[1..=at].rotate_right(1),
         }
     }
     arguments.insert(arguments.len().min(1), "list".into());
+}
+
+/// Whether some command has this option, and takes the next argument as its value.
+fn takes_value(definition: &clap::Command, option: &str) -> bool {
+    let mut all = definition.get_subcommands().flat_map(clap::Command::get_arguments);
+    all.any(|argument| names(option, argument) && argument.get_action().takes_values())
+}
+
+/// Whether `option`, as it was typed, ends with the name of `argument`.
+fn names(option: &str, argument: &clap::Arg) -> bool {
+    if let Some(long) = option.strip_prefix("--") {
+        return argument.get_long() == Some(long);
+    }
+    let Some(short) = argument.get_short() else { return false };
+    // In a cluster such as `-vd`, only the last letter can lack its value.
+    option[1..].find(short).is_some_and(|at| at + 2 == option.len())
+        && option[1..option.len() - 1].chars().all(|flag| flag == 'v')
 }
 
 /// clap quotes what it did not understand, control characters and all.

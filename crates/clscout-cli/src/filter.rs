@@ -20,6 +20,7 @@ impl Filter {
 
 /// One platform's part of some devices that are in the order of their indices.
 pub fn on_platform<'a>(chosen: &'a [Device], platform: &Platform) -> &'a [Device] {
-    let before = |index| chosen.partition_point(|device| device.index().platform() < index);
-    &chosen[before(platform.index())..before(platform.index() + 1)]
+    let start = chosen.partition_point(|device| device.index().platform() < platform.index());
+    let end = chosen.partition_point(|device| device.index().platform() <= platform.index());
+    &chosen[start..end]
 }

@@ -43,9 +43,10 @@ fn run(out: &mut Output) -> Outcome {
         }
         Err(help) => {
             let text = help.error.render();
-            match out.has_colour() {
-                true => write!(out, "{}", text.ansi())?,
-                false => write!(out, "{text}")?,
+            if out.has_colour() {
+                write!(out, "{}", text.ansi())?;
+            } else {
+                write!(out, "{text}")?;
             }
             Ok(Status::Done)
         }

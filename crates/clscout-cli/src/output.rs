@@ -71,9 +71,7 @@ impl Output {
 
     /// How many columns text may take.
     pub fn width(&self) -> usize {
-        let of_terminal = || Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into());
-        let of_variable = || std::env::var("COLUMNS").ok()?.parse().ok();
-        of_terminal().or_else(of_variable).unwrap_or(WIDEST).clamp(NARROWEST, WIDEST)
+        terminal_width().or_else(width_in_environment).unwrap_or(WIDEST).clamp(NARROWEST, WIDEST)
     }
 
     pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Outcome<()> {
@@ -108,6 +106,15 @@ impl Output {
     pub fn flush(&mut self) -> Outcome<()> {
         self.stream(|stdout| stdout.flush())
     }
+}
+
+fn terminal_width() -> Option<usize> {
+    let (terminal_size::Width(columns), _) = terminal_size::terminal_size_of(io::stdout())?;
+    Some(columns.into())
+}
+
+fn width_in_environment() -> Option<usize> {
+    std::env::var("COLUMNS").ok()?.parse().ok()
 }
 
 pub fn style_of(severity: Severity) -> Style {

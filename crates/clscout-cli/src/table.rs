@@ -59,32 +59,29 @@ impl Table {
 
     /// The width of each column; 0 for one that is left out.
     fn widths(&self, room: usize) -> Vec<usize> {
-        let natural = |(at, column): (usize, &Column)| match self
-            .rows
-            .iter()
-            .filter_map(|row| Some(row.get(at)?.width()))
-            .max()
-            .unwrap_or(0)
-        {
-            0 if matches!(column, Column::Optional(_)) => 0,
-            widest => widest.max(column.heading().len()),
-        };
-        let mut widths: Vec<usize> = self.columns.iter().enumerate().map(natural).collect();
-        let excess = |widths: &[usize]| {
-            let shown = widths.iter().filter(|width| **width > 0);
-            shown.map(|width| width + GAP.len()).sum::<usize>().saturating_sub(room + GAP.len())
-        };
+        let mut widths: Vec<usize> =
+            (0..self.columns.len()).map(|at| self.natural_width(at)).collect();
         for (at, column) in self.columns.iter().enumerate().rev() {
-            if matches!(column, Column::Optional(_)) && excess(&widths) > 0 {
+            if matches!(column, Column::Optional(_)) && excess(&widths, room) > 0 {
                 widths[at] = 0;
             }
         }
         for (at, column) in self.columns.iter().enumerate().rev() {
             if let Column::Elastic(_, least) = *column {
-                widths[at] -= excess(&widths).min(widths[at].saturating_sub(least));
+                widths[at] -= excess(&widths, room).min(widths[at].saturating_sub(least));
             }
         }
         widths
+    }
+
+    /// The width at which nothing in a column is cut; 0 for an optional one that is empty.
+    fn natural_width(&self, at: usize) -> usize {
+        let cells = self.rows.iter().filter_map(|row| row.get(at));
+        let widest = cells.map(|cell| cell.width()).max().unwrap_or(0);
+        match self.columns[at] {
+            Column::Optional(_) if widest == 0 => 0,
+            column => widest.max(column.heading().len()),
+        }
     }
 
     fn line<'a>(&self, cells: impl Iterator<Item = &'a str>, widths: &[usize]) -> String {
@@ -98,15 +95,25 @@ impl Table {
     }
 }
 
+/// By how much a line with these widths is longer than `room`.
+fn excess(widths: &[usize], room: usize) -> usize {
+    let shown = widths.iter().filter(|width| **width > 0);
+    shown.map(|width| width + GAP.len()).sum::<usize>().saturating_sub(room + GAP.len())
+}
+
 /// `text` in at most `width` columns, with `...` where it was cut.
 pub fn cut(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    let mut used = 3;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used <= width
-    };
-    text.chars().take_while(fits).chain("...".chars()).collect()
+    let mut kept = String::new();
+    let mut used = "...".len();
+    for character in text.chars() {
+        used += character.width().unwrap_or(0);
+        if used > width {
+            break;
+        }
+        kept.push(character);
+    }
+    kept + "..."
 }

@@ -94,11 +94,9 @@ pub fn read(text: &str) -> Option<Vec<Platform>> {
             "device" => platforms.last_mut()?.devices.push(Answers::new()),
             _ => {
                 let platform = platforms.last_mut()?;
-                platform
-                    .devices
-                    .last_mut()
-                    .unwrap_or(&mut platform.answers)
-                    .extend([answer(line)?]);
+                let answers = platform.devices.last_mut().unwrap_or(&mut platform.answers);
+                let (id, answer) = answer(line)?;
+                answers.insert(id, answer);
             }
         }
     }

@@ -12,23 +12,26 @@ pub(crate) const ALL: u64 = 0xFFFF_FFFF;
 const KINDS: u64 = CPU | GPU | ACCELERATOR | CUSTOM;
 
 /// Those of a platform's `devices`, each with its type, that `wanted` matches.
-///
-/// The default device is the one that says so in its type, else the first that is not custom.
 pub(crate) fn matching(devices: &[(Handle, u64)], wanted: u64) -> Result<Vec<Handle>> {
     // Programs that write -1 for "all" set the upper half too, and real drivers let them.
     let all = wanted & ALL == ALL;
     if !all && (wanted == 0 || wanted & !(DEFAULT | KINDS) != 0) {
         return Err(INVALID_DEVICE_TYPE);
     }
-    let default = devices
-        .iter()
-        .find(|(_, kind)| kind & DEFAULT != 0)
-        .or_else(|| devices.iter().find(|(_, kind)| kind & CUSTOM == 0))
-        .or(devices.first())
-        .filter(|_| wanted & DEFAULT != 0);
-    let matches =
-        |device: &&(Handle, u64)| all || device.1 & wanted & KINDS != 0 || Some(*device) == default;
-    Ok(devices.iter().filter(matches).map(|(handle, _)| *handle).collect())
+    let default = if wanted & DEFAULT != 0 { default_device(devices) } else { None };
+    let mut handles = Vec::new();
+    for &(handle, kind) in devices {
+        if all || kind & wanted & KINDS != 0 || default == Some(&(handle, kind)) {
+            handles.push(handle);
+        }
+    }
+    Ok(handles)
+}
+
+/// The device that says so in its type, else the first that is not custom, else the first.
+fn default_device(devices: &[(Handle, u64)]) -> Option<&(Handle, u64)> {
+    let declared = devices.iter().find(|(_, kind)| kind & DEFAULT != 0);
+    declared.or_else(|| devices.iter().find(|(_, kind)| kind & CUSTOM == 0)).or(devices.first())
 }
 
 #[cfg(test)]

@@ -52,8 +52,13 @@ pub fn name(answer: &[u8]) -> &[u8] {
 
 /// The bits in an answer to `CL_DEVICE_TYPE`. Some drivers give four bytes; nonsense has none set.
 pub fn device_type(answer: &[u8]) -> u64 {
-    let narrow = |_| answer.try_into().map_or(0, u32::from_ne_bytes).into();
-    answer.try_into().map_or_else(narrow, u64::from_ne_bytes)
+    if let Ok(wide) = answer.try_into() {
+        u64::from_ne_bytes(wide)
+    } else if let Ok(narrow) = answer.try_into() {
+        u32::from_ne_bytes(narrow).into()
+    } else {
+        0
+    }
 }
 
 /// Where the copy of the library at `library` looks for its filters.
@@ -63,11 +68,12 @@ pub fn path(library: &Path) -> PathBuf {
 
 /// The text of one filter: a line for each platform, in the order in which to list them.
 pub fn write(platforms: &[Shown]) -> String {
-    let lines = platforms.iter().map(|Shown { library, name, types, twin, devices }| {
+    let mut text = format!("{HEADING}\n");
+    for Shown { library, name, types, twin, devices } in platforms {
         let (library, name) = (hex::encode(library), hex::encode(name));
-        format!("{library} {name} {} {twin} {}\n", join(types), join(devices))
-    });
-    [format!("{HEADING}\n")].into_iter().chain(lines).collect()
+        text += &format!("{library} {name} {} {twin} {}\n", join(types), join(devices));
+    }
+    text
 }
 
 /// The filters in a text, or `None` if [`write()`] cannot have made it.

@@ -51,11 +51,16 @@ impl Args {
         let (survey, _, devices) = survey::this_machine(&mut self.host, &self.filter)?;
         let (mut reports, mut problems, mut failed) = (Vec::new(), survey.problems().to_vec(), 0);
         for report in check.run_all(&self.host.options(), &devices) {
-            failed += usize::from(report.failure().is_some());
-            problems.extend(report.problem().cloned());
-            match self.format.json {
-                true => reports.push(report),
-                false => print(out, &report)?,
+            if report.failure().is_some() {
+                failed += 1;
+            }
+            if let Some(problem) = report.problem() {
+                problems.push(problem.clone());
+            }
+            if self.format.json {
+                reports.push(report);
+            } else {
+                print(out, &report)?;
             }
         }
         if self.format.json {

@@ -88,7 +88,7 @@ struct Flags {
 
 fn part_of_a_name(text: &str) -> Result<String, &'static str> {
     let is_valid = text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    is_valid.then(|| text.to_owned()).ok_or("a name has only letters, digits, _ and -")
+    if is_valid { Ok(text.to_owned()) } else { Err("a name has only letters, digits, _ and -") }
 }
 
 impl Args {
@@ -114,11 +114,11 @@ impl Args {
         let printout = report.render(&machine, &flags.input.host.options());
         write!(out, "{}", printout.text())?;
         out.flush()?;
-        // clinfo says that there is nothing by printing 0, and scripts expect no more.
-        let is_plain = |kind: &_| matches!(kind, ProblemKind::NoDrivers | ProblemKind::NoDevices);
-        let problems = machine.problems().iter().chain(printout.problems());
-        for problem in problems.filter(|problem| !is_plain(problem.kind())) {
-            output::report_problem(problem, Severity::Warning);
+        for problem in machine.problems().iter().chain(printout.problems()) {
+            // clinfo says that there is nothing by printing 0, and scripts expect no more.
+            if !matches!(problem.kind(), ProblemKind::NoDrivers | ProblemKind::NoDevices) {
+                output::report_problem(problem, Severity::Warning);
+            }
         }
         Ok(Status::Done)
     }
@@ -137,19 +137,28 @@ impl Flags {
         if let Some((_, flag, reason)) = refused.iter().find(|(given, ..)| *given) {
             return Err(Failure::new(format_args!("clinfo's {flag} is not supported: {reason}")));
         }
-        let format = match (self.json, self.raw) {
-            (true, _) => Format::Json,
-            (_, true) => Format::Raw,
-            _ => Format::Human,
+        let format = if self.json {
+            Format::Json
+        } else if self.raw {
+            Format::Raw
+        } else {
+            Format::Human
         };
-        let coverage = match (self.always_all_props, self.all_props) {
-            (true, _) => Coverage::All,
-            (_, true) => Coverage::Answered,
-            _ => Coverage::Provided,
+        let coverage = if self.always_all_props {
+            Coverage::All
+        } else if self.all_props {
+            Coverage::Answered
+        } else {
+            Coverage::Provided
         };
-        let report = Report::new().format(format).coverage(coverage).names_only(self.list);
-        let report = last("-d", &self.device).into_iter().copied().fold(report, Report::device);
-        Ok(last("--prop", &self.prop).into_iter().fold(report, |report, it| report.property(it)))
+        let mut report = Report::new().format(format).coverage(coverage).names_only(self.list);
+        if let Some(index) = last("-d", &self.device) {
+            report = report.device(*index);
+        }
+        if let Some(name) = last("--prop", &self.prop) {
+            report = report.property(name);
+        }
+        Ok(report)
     }
 }
 

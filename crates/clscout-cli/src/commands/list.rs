@@ -2,7 +2,7 @@
 
 use clscout::report::Survey;
 use clscout::text::escape;
-use clscout::{Device, Discovery, Platform, ProblemKind, Unit};
+use clscout::{Device, Discovery, ProblemKind, Unit};
 
 use crate::filter::{Filter, on_platform};
 use crate::input::Input;
@@ -44,7 +44,7 @@ impl Args {
 
     fn text(&self, out: &mut Output) -> Outcome<Survey> {
         let fleet = self.input.is_fleet();
-        let columns = [
+        let mut columns = vec![
             Column::Left("INDEX"),
             Column::Elastic("NAME", 20),
             Column::Left("TYPE"),
@@ -53,8 +53,10 @@ impl Args {
             Column::Right("MEMORY"),
             Column::Optional(if fleet { "DRIVER" } else { "PCI" }),
         ];
-        let mut table =
-            Table::new(fleet.then_some(Column::Left("SOURCE")).into_iter().chain(columns));
+        if fleet {
+            columns.insert(0, Column::Left("SOURCE"));
+        }
+        let mut table = Table::new(columns);
         let mut legend = Vec::new();
         let survey = survey::each_machine(&self.input, &self.filter, |machine, chosen| {
             chosen.iter().for_each(|device| table.push(row(device, fleet)));
@@ -78,24 +80,31 @@ impl Args {
     fn legend(&self, machine: &Discovery, chosen: &[Device]) -> Vec<String> {
         let is_cut_short =
             machine.problems().iter().any(|it| *it.kind() == ProblemKind::IncompleteReport);
-        let line = |platform: Platform| {
-            let ours = on_platform(chosen, &platform).iter();
-            let mut versions: Vec<_> = ours.map(Device::driver_version).collect();
-            versions.sort();
-            versions.dedup();
-            let known: Vec<_> = versions.iter().flatten().map(String::as_str).collect();
-            let detail = match (versions.is_empty(), known.is_empty()) {
-                (true, _) if self.filter.device.is_some() => return None,
-                (true, _) if is_cut_short => ", no device in what was read".to_owned(),
-                (true, _) => ", no device".to_owned(),
-                (false, true) => String::new(),
-                (false, false) => format!(", driver {}", known.join(" and ")),
+        let mut lines = Vec::new();
+        for platform in machine.platforms() {
+            let devices = on_platform(chosen, &platform);
+            let detail = if !devices.is_empty() {
+                driver_versions(devices)
+            } else if self.filter.device.is_some() {
+                continue;
+            } else if is_cut_short {
+                ", no device in what was read".to_owned()
+            } else {
+                ", no device".to_owned()
             };
             let name = platform.name().unwrap_or_else(|| "(unnamed)".to_owned());
-            Some(format!("Platform {}: {name}{detail}", platform.index()))
-        };
-        machine.platforms().filter_map(line).collect()
+            lines.push(format!("Platform {}: {name}{detail}", platform.index()));
+        }
+        lines
     }
+}
+
+/// Such as `, driver 1.2 and 1.3`, or nothing where no version is known.
+fn driver_versions(devices: &[Device]) -> String {
+    let mut versions: Vec<_> = devices.iter().filter_map(Device::driver_version).collect();
+    versions.sort();
+    versions.dedup();
+    if versions.is_empty() { String::new() } else { format!(", driver {}", versions.join(" and ")) }
 }
 
 fn row(device: &Device, fleet: bool) -> impl Iterator<Item = String> {
@@ -109,9 +118,10 @@ fn row(device: &Device, fleet: bool) -> impl Iterator<Item = String> {
         device.opencl_version().map(|version| version.to_string()),
         device.compute_units().map(|units| units.to_string()),
         device.memory().map(|bytes| Unit::Bytes.format(bytes)),
-        match fleet {
-            true => device.driver_version(),
-            false => device.pci_address().map(|address| address.to_string()),
+        if fleet {
+            device.driver_version()
+        } else {
+            device.pci_address().map(|address| address.to_string())
         },
     ];
     let source = device.source().filter(|_| fleet).map(str::to_owned);

@@ -93,7 +93,9 @@ impl Args {
             // Where one machine has no match, the survey gives the reasons.
             if self.explain && (fleet || selection.best().is_some()) {
                 out.flush()?;
-                source.iter().for_each(|source| output::remark(format_args!("{source}:")));
+                if let Some(source) = &source {
+                    output::remark(format_args!("{source}:"));
+                }
                 explain(&selection);
             }
             survey.explain_by(selection);
@@ -111,8 +113,8 @@ impl Args {
         }
         let figures = if self.by.is_empty() { Figure::OVERALL } else { &self.by };
         let reports = bench::measure(&self.input.host, selection.devices(), figures);
-        let complete = |report: &Report| figures.iter().all(|figure| report.get(*figure).is_some());
-        if !reports.is_empty() && !reports.iter().any(complete) {
+
+        if !reports.is_empty() && !reports.iter().any(|report| has_all(report, figures)) {
             let text = "no device gave the figures to rank by, so the order is the estimated one";
             output::report(Severity::Warning, text);
         }
@@ -127,6 +129,10 @@ impl Args {
             (words, device) => (words.join(" ").parse()?, device.map(str::parse).transpose()?),
         })
     }
+}
+
+fn has_all(report: &Report, figures: &[Figure]) -> bool {
+    figures.iter().all(|figure| report.get(*figure).is_some())
 }
 
 /// Ranks by `selector` the devices that `-d` allows.

@@ -66,17 +66,17 @@ impl Table {
 
     /// Numbered as discovery numbers them: "all", then the custom devices that it left out.
     pub(super) fn devices(&self, platform: Listed) -> Vec<Listed> {
-        let Some(call) = self.device_ids else { return Vec::new() };
-        let of_type = |kind| {
-            // SAFETY: the platform is valid, and `list` passes room for `capacity` handles.
-            list(|capacity, handles, count| unsafe {
-                call(platform.0, kind, capacity, handles, count)
-            })
-        };
-        let (mut devices, mut custom) = (of_type(device_type::ALL), of_type(device_type::CUSTOM));
+        let mut devices = self.devices_of_type(platform, device_type::ALL);
+        let mut custom = self.devices_of_type(platform, device_type::CUSTOM);
         custom.retain(|device| !devices.contains(device));
         devices.append(&mut custom);
         devices
+    }
+
+    fn devices_of_type(&self, platform: Listed, kind: u64) -> Vec<Listed> {
+        let Some(call) = self.device_ids else { return Vec::new() };
+        // SAFETY: the platform is valid, and `list` passes room for `capacity` handles.
+        list(|capacity, handles, count| unsafe { call(platform.0, kind, capacity, handles, count) })
     }
 
     pub(super) fn platform_name(&self, platform: Listed) -> Vec<u8> {
@@ -90,20 +90,21 @@ impl Table {
 
 /// The platforms of one driver, asked as a loader asks. It has none unless it is loaded already.
 pub(super) fn platforms_of(library: &[u8]) -> Vec<Listed> {
-    let entry_point = || {
-        let library = PinnedLibrary::new(&CString::new(library).ok()?)?;
-        let name = c"clIcdGetPlatformIDsKHR";
-        // SAFETY: cl_khr_icd gives a driver's functions of these names these types, and a null
-        // address becomes `None`.
-        unsafe {
-            let find = library.symbol(c"clGetExtensionFunctionAddress");
-            let found =
-                mem::transmute::<*mut c_void, Option<FunctionAddress>>(find)?(name.as_ptr());
-            let address = if found.is_null() { library.symbol(name) } else { found };
-            mem::transmute::<*mut c_void, Option<PlatformIds>>(address)
-        }
-    };
-    entry_point().map(platforms).unwrap_or_default()
+    platform_ids_of(library).map(platforms).unwrap_or_default()
+}
+
+/// The `clIcdGetPlatformIDsKHR` of a driver that is loaded already.
+fn platform_ids_of(library: &[u8]) -> Option<PlatformIds> {
+    let library = PinnedLibrary::new(&CString::new(library).ok()?)?;
+    let name = c"clIcdGetPlatformIDsKHR";
+    // SAFETY: cl_khr_icd gives a driver's functions of these names these types, and a null
+    // address becomes `None`.
+    unsafe {
+        let find = library.symbol(c"clGetExtensionFunctionAddress");
+        let found = mem::transmute::<*mut c_void, Option<FunctionAddress>>(find)?(name.as_ptr());
+        let address = if found.is_null() { library.symbol(name) } else { found };
+        mem::transmute::<*mut c_void, Option<PlatformIds>>(address)
+    }
 }
 
 fn platforms(call: PlatformIds) -> Vec<Listed> {

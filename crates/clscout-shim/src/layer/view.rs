@@ -35,8 +35,10 @@ impl View {
 
     fn new(next: &Table) -> Option<Self> {
         let filters = filter::read(&fs::read_to_string(filter::path(&linker::library()?)).ok()?)?;
-        let unasked = |handle| Candidate { next, handle, devices: OnceCell::new() };
-        let mut platforms: Vec<_> = next.platforms().into_iter().map(unasked).collect();
+        let mut platforms = Vec::new();
+        for handle in next.platforms() {
+            platforms.push(Candidate { next, handle, devices: OnceCell::new() });
+        }
         for filter in filters {
             platforms = filter.iter().filter_map(|shown| narrow(&platforms, shown)).collect();
         }

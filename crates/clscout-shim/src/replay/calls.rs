@@ -162,8 +162,12 @@ pub(crate) fn check_context(
         return Err(abi::INVALID_VALUE);
     }
     let platform = named.map_or(MACHINE.device(first)?.platform, |named| named.index);
-    let belongs = |&device| MACHINE.device(device).is_ok_and(|found| found.platform == platform);
-    if devices.iter().all(belongs) { Ok(()) } else { Err(abi::INVALID_DEVICE) }
+    for &device in devices {
+        if MACHINE.device(device)?.platform != platform {
+            return Err(abi::INVALID_DEVICE);
+        }
+    }
+    Ok(())
 }
 
 extern "C" fn create_sub_devices(device: Handle) -> Code {

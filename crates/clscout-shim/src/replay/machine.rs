@@ -17,6 +17,12 @@ pub(crate) struct Header {
     pub(crate) dispatch_data: AtomicUsize,
 }
 
+impl Header {
+    fn new(table: usize) -> Self {
+        Self { table, dispatch_data: AtomicUsize::new(0) }
+    }
+}
+
 #[repr(C)]
 pub(crate) struct Platform {
     pub(crate) header: Header,
@@ -41,15 +47,14 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub(crate) fn new(recorded: Vec<answers::Platform>, table: usize) -> Self {
-        let header = || Header { table, dispatch_data: AtomicUsize::new(0) };
         let (mut platforms, mut devices) = (Vec::new(), Vec::new());
         for (platform, recorded) in recorded.into_iter().enumerate() {
             let first = devices.len();
             for (index, answers) in recorded.devices.into_iter().enumerate() {
-                devices.push(Device { header: header(), platform, index, answers });
+                devices.push(Device { header: Header::new(table), platform, index, answers });
             }
             platforms.push(Platform {
-                header: header(),
+                header: Header::new(table),
                 index: platform,
                 devices: first..devices.len(),
                 answers: recorded.answers,
@@ -77,8 +82,9 @@ impl Machine {
     }
 
     pub(crate) fn devices_of_type(&self, platform: &Platform, wanted: u64) -> Result<Vec<Handle>> {
-        let typed = |device: &Device| (handle(device), device.kind());
-        device_type::matching(&Vec::from_iter(self.devices(platform).iter().map(typed)), wanted)
+        let devices: Vec<_> =
+            self.devices(platform).iter().map(|device| (handle(device), device.kind())).collect();
+        device_type::matching(&devices, wanted)
     }
 
     /// A device's answer, with live pointers in place of their portable forms.

@@ -26,6 +26,10 @@ static TABLE: LazyLock<Vec<usize>> = LazyLock::new(|| {
 
 /// A copy of the library with no readable answers beside it is a driver with no platform.
 pub(crate) static MACHINE: LazyLock<Machine> = LazyLock::new(|| {
-    let read = || answers::read(&fs::read_to_string(answers::path(&linker::library()?)).ok()?);
-    Machine::new(read().unwrap_or_default(), TABLE.as_ptr().expose_provenance())
+    Machine::new(recorded_platforms().unwrap_or_default(), TABLE.as_ptr().expose_provenance())
 });
+
+fn recorded_platforms() -> Option<Vec<answers::Platform>> {
+    let file = answers::path(&linker::library()?);
+    answers::read(&fs::read_to_string(file).ok()?)
+}

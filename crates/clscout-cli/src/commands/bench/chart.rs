@@ -125,9 +125,8 @@ impl Widths {
         let index = widest(reports.iter().map(|report| report.device().index().to_string()));
         let named = widest(reports.iter().map(|report| report.device().to_string()));
         // Names get up to half of what the bars could have, if that shows enough of them.
-        let device = Some(named.min(WIDEST_NAME).min(left / 2))
-            .filter(|&width| width >= named.min(index + 10))
-            .unwrap_or(index);
+        let offered = named.min(WIDEST_NAME).min(left / 2);
+        let device = if offered >= named.min(index + 10) { offered } else { index };
         Self { label, device, number, bar: left.saturating_sub(device + GAP.len()) }
     }
 }

@@ -25,7 +25,9 @@ pub fn measure(host: &Host, devices: &[Device], figures: &[Figure]) -> Vec<Repor
     let bench = Bench::new().options(options).only(figures);
     let mut begun = 0;
     let reports = bench.measure_all(devices, |device, figure| {
-        begun += usize::from(figure.is_none());
+        if figure.is_none() {
+            begun += 1;
+        }
         let (step, doing) = match figure {
             Some(figure) => {
                 let before = Figure::ALL.iter().take_while(|other| **other != figure).count();

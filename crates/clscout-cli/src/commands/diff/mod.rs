@@ -71,13 +71,16 @@ impl Args {
         }
         let machines = [&before, &after];
         let mut survey = Survey::of_fleet(Selector::any());
-        machines
-            .iter()
-            .for_each(|machine| survey.add(machine, &self.host.problems_of(machine), true));
+        for machine in machines {
+            survey.add(machine, &self.host.problems_of(machine), true);
+        }
         let problems = survey.problems();
         problems.iter().for_each(|problem| output::report_problem(problem, Severity::Warning));
 
-        let diff = self.compare([(&before, &ours), (&after, &theirs)])?;
+        let diff = self.compare(
+            Side { machine: &before, selector: &ours },
+            Side { machine: &after, selector: &theirs },
+        )?;
         if self.format.json {
             out.json(&json!({
                 "before": before.source(),
@@ -93,22 +96,18 @@ impl Args {
         Ok(if diff.is_empty() { Status::Done } else { Status::No })
     }
 
-    fn compare(&self, sides: [(&Discovery, &Selector); 2]) -> Outcome<Diff> {
-        let [(before, _), (after, _)] = sides;
+    fn compare(&self, before: Side, after: Side) -> Outcome<Diff> {
         if self.against.is_some() {
-            return Ok(Diff::of_devices(
-                &only_one(sides[0], "-d")?,
-                &only_one(sides[1], "--against")?,
-            ));
+            return Ok(Diff::of_devices(&before.only_one("-d")?, &after.only_one("--against")?));
         }
-        let diff = Diff::new(before, after);
+        let diff = Diff::new(before.machine, after.machine);
         if self.filter.device.is_none() {
             return Ok(diff);
         }
-        let [ours, theirs] = sides.map(|(machine, selector)| selector.filter(machine));
+        let (ours, theirs) = (before.chosen(), after.chosen());
         let diff = diff.only(&ours, &theirs);
         match (ours.as_slice(), theirs.as_slice()) {
-            ([], []) => Err(Failure::new(format_args!("no device matches `{}`", sides[0].1))),
+            ([], []) => Err(Failure::new(format_args!("no device matches `{}`", before.selector))),
             ([ours], [theirs]) if diff.devices().pairs().is_empty() => {
                 Ok(Diff::of_devices(ours, theirs))
             }
@@ -117,14 +116,27 @@ impl Args {
     }
 }
 
-fn only_one((machine, selector): (&Discovery, &Selector), option: &str) -> Outcome<Device> {
-    match selector.filter(machine).as_slice() {
-        [device] => Ok(device.clone()),
-        devices => Err(Failure::new(format_args!(
-            "{option} must pick one device of {}, and picks {}",
-            escape(name(machine)),
-            devices.len()
-        ))),
+/// One of the two machines, and what chooses its devices.
+struct Side<'a> {
+    machine: &'a Discovery,
+    selector: &'a Selector,
+}
+
+impl Side<'_> {
+    fn chosen(&self) -> Vec<Device> {
+        self.selector.filter(self.machine)
+    }
+
+    /// The device that `option` picks, which must be exactly one.
+    fn only_one(&self, option: &str) -> Outcome<Device> {
+        match self.chosen().as_slice() {
+            [device] => Ok(device.clone()),
+            devices => Err(Failure::new(format_args!(
+                "{option} must pick one device of {}, and picks {}",
+                escape(name(self.machine)),
+                devices.len()
+            ))),
+        }
     }
 }
 

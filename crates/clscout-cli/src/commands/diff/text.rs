@@ -71,7 +71,6 @@ fn section<T: Display>(
 }
 
 fn changes(out: &mut Output, changes: &[Change]) -> Outcome<()> {
-    let is_set = |change: &Change| !change.added().is_empty() || !change.removed().is_empty();
     let labels = changes.iter().map(|change| change.label().len()).max().unwrap_or(0);
     let befores = changes.iter().filter(|change| !is_set(change));
     let widths = befores.map(|change| escape(&change.before_text()).width());
@@ -90,9 +89,10 @@ fn changes(out: &mut Output, changes: &[Change]) -> Outcome<()> {
             let padding = " ".repeat(column.saturating_sub(before.width()));
             let fits = labels + before.width() + padding.len() + after.width() + 8 <= room;
             let (before, after) = (out.paint(BAD, before), out.paint(GOOD, after));
-            match fits {
-                true => vec![format!("{before}{padding} -> {after}")],
-                false => vec![before, format!("-> {after}")],
+            if fits {
+                vec![format!("{before}{padding} -> {after}")]
+            } else {
+                vec![before, format!("-> {after}")]
             }
         };
         for (at, line) in lines.iter().enumerate() {
@@ -100,4 +100,9 @@ fn changes(out: &mut Output, changes: &[Change]) -> Outcome<()> {
         }
     }
     Ok(())
+}
+
+/// Whether the value is a set of names, which is shown as those that came and those that went.
+fn is_set(change: &Change) -> bool {
+    !change.added().is_empty() || !change.removed().is_empty()
 }

@@ -22,7 +22,9 @@ pub fn print(page: &mut Page, deep: Deep) -> Outcome<()> {
 
     // Most formats share one of a few patterns of support, so each pattern is told once.
     let mut patterns: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    formats.iter().for_each(|format| patterns.entry(support(format)).or_default().push(format));
+    for format in &formats {
+        patterns.entry(support(format)).or_default().push(format);
+    }
     let mut patterns = Vec::from_iter(patterns);
     patterns.sort_by_key(|(_, formats)| std::cmp::Reverse(formats.len()));
     for (support, formats) in patterns {
@@ -37,12 +39,25 @@ pub fn print(page: &mut Page, deep: Deep) -> Outcome<()> {
 
 /// Such as `read, write: 2d, 3d; read-write: 2d`.
 fn support(format: &ImageFormat) -> String {
-    let images = |access| joined(ImageType::ALL.iter().filter(|it| format.supports(**it, access)));
-    let mut all: Vec<_> = Access::ALL.iter().map(|access| (access, images(*access))).collect();
-    all.retain(|(_, images)| !images.is_empty());
-    let alike = all.chunk_by(|(_, a), (_, b)| a == b);
-    let parts = alike.map(|run| format!("{}: {}", joined(run.iter().map(|it| it.0)), run[0].1));
-    parts.collect::<Vec<_>>().join("; ")
+    let mut uses = Vec::new();
+    for &access in Access::ALL {
+        let images = joined(ImageType::ALL.iter().filter(|image| format.supports(**image, access)));
+        if !images.is_empty() {
+            uses.push(Use { access, images });
+        }
+    }
+    let mut parts = Vec::new();
+    for alike in uses.chunk_by(|a, b| a.images == b.images) {
+        let accesses = joined(alike.iter().map(|one| one.access));
+        parts.push(format!("{accesses}: {}", alike[0].images));
+    }
+    parts.join("; ")
+}
+
+/// A kind of access, and the types of image that allow it.
+struct Use {
+    access: Access,
+    images: String,
 }
 
 fn joined(items: impl Iterator<Item = impl ToString>) -> String {

@@ -77,12 +77,16 @@ impl Args {
 
 /// What `--deep` does. A file has only what it was saved with.
 pub fn deepen(host: &Host, machine: &Discovery, chosen: &[Device]) -> Discovery {
-    let is_shallow = |device: &Device| {
-        device.deep().image_formats().is_none() && device.deep().errors().next().is_none()
-    };
-    if let Some(source) = machine.source().filter(|_| chosen.iter().any(is_shallow)) {
+    if let Some(source) = machine.source()
+        && chosen.iter().any(is_shallow)
+    {
         let note = "has no image formats; `clscout snapshot --deep` on that machine saves them";
         output::report(Severity::Note, format_args!("{} {note}", escape(source)));
     }
     host.options().deepen(machine, chosen.iter().cloned())
+}
+
+/// Whether the device was saved without `--deep`.
+fn is_shallow(device: &Device) -> bool {
+    device.deep().image_formats().is_none() && device.deep().errors().next().is_none()
 }

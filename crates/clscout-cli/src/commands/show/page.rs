@@ -38,7 +38,9 @@ impl<'a> Page<'a> {
             }
         }
         if let Some(driver) = platform.driver() {
-            driver.icd().into_iter().try_for_each(|icd| self.row("Registered by", icd))?;
+            if let Some(icd) = driver.icd() {
+                self.row("Registered by", icd)?;
+            }
             self.row("Library", driver.library())?;
         }
         match platform.devices().len() {
