@@ -38,6 +38,11 @@ impl Change {
         (!added.is_empty() || !removed.is_empty()).then_some(Self { added, removed, ..self })
     }
 
+    /// Whether the change is told as names that came and went.
+    pub(super) fn is_of_sets(&self) -> bool {
+        !self.added.is_empty() || !self.removed.is_empty()
+    }
+
     /// A registry name, or one of `pci`, `kernel_work_group_multiple` and `image_formats`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -65,12 +70,14 @@ impl Change {
 
     /// The first side's value in readable units, or why it has none. It is not escaped.
     pub fn before_text(&self) -> String {
-        self.texts().0
+        let (before, _) = self.texts();
+        before
     }
 
     /// The second side's value in readable units, or why it has none. It is not escaped.
     pub fn after_text(&self) -> String {
-        self.texts().1
+        let (_, after) = self.texts();
+        after
     }
 
     /// Where the value is a set of names, such as extensions or flags: those that came.
@@ -84,10 +91,6 @@ impl Change {
     }
 
     fn texts(&self) -> (String, String) {
-        let text = |side: &Side, unit: Option<&Property>| match side {
-            Ok(value) => unit.map_or_else(|| value.to_string(), |unit| unit.format(value)),
-            Err(reason) => format!("({reason})"),
-        };
         let (before, after) = (text(&self.before, self.property), text(&self.after, self.property));
         let sizes = self.before().and_then(Value::as_u64).zip(self.after().and_then(Value::as_u64));
         let in_bytes = self.property.is_some_and(|property| property.unit() == Unit::Bytes);
@@ -96,8 +99,19 @@ impl Change {
             return (before, after);
         }
         // Readable units would round the difference away.
-        let exact = |readable, side| format!("{readable} ({})", text(side, None));
-        (exact(before, &self.before), exact(after, &self.after))
+        (
+            format!("{before} ({})", text(&self.before, None)),
+            format!("{after} ({})", text(&self.after, None)),
+        )
+    }
+}
+
+/// One side as text. With a property, a value is in that property's readable units.
+fn text(side: &Side, property: Option<&Property>) -> String {
+    match (side, property) {
+        (Ok(value), Some(property)) => property.format(value),
+        (Ok(value), None) => value.to_string(),
+        (Err(reason), _) => format!("({reason})"),
     }
 }
 
@@ -110,12 +124,13 @@ fn beyond(names: &[String], others: &[String]) -> Vec<String> {
 /// Control characters are escaped.
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let signed = |sign, names: &[String]| -> Vec<_> {
-            names.iter().map(|name| format!("{sign}{name}")).collect()
-        };
-        let text = match [signed('-', &self.removed), signed('+', &self.added)].concat() {
-            names if names.is_empty() => format!("{} -> {}", self.before_text(), self.after_text()),
-            names => names.join(", "),
+        let removed = self.removed.iter().map(|name| format!("-{name}"));
+        let added = self.added.iter().map(|name| format!("+{name}"));
+        let names: Vec<_> = removed.chain(added).collect();
+        let text = if names.is_empty() {
+            format!("{} -> {}", self.before_text(), self.after_text())
+        } else {
+            names.join(", ")
         };
         write!(f, "{}: {}", self.label, escape(&text))
     }

@@ -21,25 +21,22 @@ const ADDRESS: [&Property; 5] = [
 /// Knows, of each of two machines, whether it was rebuilt from a clinfo report.
 #[derive(Clone, Copy)]
 pub(super) struct Comparer {
-    pub reports: [bool; 2],
+    pub before_is_report: bool,
+    pub after_is_report: bool,
 }
 
 impl Comparer {
     pub(super) fn platforms(self, before: &Platform, after: &Platform) -> Vec<Change> {
-        let read = |platform: &Platform, row: &Property| {
-            reading(&platform.answer(row.id()), platform.value(row))
-        };
-        let rows = comparable(Object::Platform);
-        once_each(rows.filter_map(|row| self.change(row, read(before, row)?, read(after, row)?)))
+        once_each(comparable(Object::Platform).filter_map(|row| {
+            self.change(row, of_platform(before, row)?, of_platform(after, row)?)
+        }))
     }
 
     pub(super) fn devices(self, before: &Device, after: &Device) -> Vec<Change> {
-        let read =
-            |device: &Device, row: &Property| reading(&device.answer(row.id()), device.value(row));
         let changes = comparable(Object::Device).filter_map(|row| match row {
             _ if row == ADDRESS[0] => self.address(before, after),
             _ if ADDRESS.contains(&row) => None,
-            _ => self.change(row, read(before, row)?, read(after, row)?),
+            _ => self.change(row, of_device(before, row)?, of_device(after, row)?),
         });
         once_each(changes.chain(kernel_multiple(before, after)).chain(image_formats(before, after)))
     }
@@ -50,7 +47,7 @@ impl Comparer {
             (Ok(ours), Ok(theirs)) => names(property, ours).zip(names(property, theirs)),
             (Err(_), Err(_)) => return None,
             // clinfo asks in its own way, so what failed for one of us may have worked for the other.
-            _ if self.reports[0] != self.reports[1] => return None,
+            _ if self.before_is_report != self.after_is_report => return None,
             _ => None,
         };
         let change = Change::of_property(property, before, after);
@@ -62,31 +59,37 @@ impl Comparer {
 
     fn agree(self, property: &Property, ours: &Value, theirs: &Value) -> bool {
         ours == theirs
-            || (self.reports[0] && clinfo::agrees(property, ours, theirs))
-            || (self.reports[1] && clinfo::agrees(property, theirs, ours))
+            || (self.before_is_report && clinfo::agrees(property, ours, theirs))
+            || (self.after_is_report && clinfo::agrees(property, theirs, ours))
     }
 
     fn address(self, before: &Device, after: &Device) -> Option<Change> {
-        let addresses = [before.pci_address(), after.pci_address()];
-        let was_asked = |device: &Device| {
-            ADDRESS.iter().all(|row| reading(&device.answer(row.id()), device.value(row)).is_some())
-        };
-        let differs = match addresses {
-            [Some(ours), Some(theirs)] => {
-                // clinfo prints domain 0 where it was given none.
-                let believed = |address: PciAddress, report: bool| match address.domain() {
-                    Some(0) if report => address.without_domain(),
-                    _ => address,
-                };
-                !believed(ours, self.reports[0]).fits(believed(theirs, self.reports[1]))
+        let (ours, theirs) = (before.pci_address(), after.pci_address());
+        let differs = match (ours, theirs) {
+            (Some(ours), Some(theirs)) => {
+                !believed(ours, self.before_is_report).fits(believed(theirs, self.after_is_report))
             }
-            [None, Some(_)] => was_asked(before),
-            [Some(_), None] => was_asked(after),
-            [None, None] => false,
+            (None, Some(_)) => was_asked_for_address(before),
+            (Some(_), None) => was_asked_for_address(after),
+            (None, None) => false,
         };
-        let [ours, theirs] = addresses
-            .map(|it| it.map(|it| Value::Text(it.to_string())).ok_or_else(|| "none".to_owned()));
-        differs.then(|| Change::new("pci", "PCI address", ours, theirs))
+        differs.then(|| Change::new("pci", "PCI address", address_side(ours), address_side(theirs)))
+    }
+}
+
+/// The part of an address that can be believed. clinfo prints domain 0 where it was given none.
+fn believed(address: PciAddress, is_report: bool) -> PciAddress {
+    if is_report && address.domain() == Some(0) { address.without_domain() } else { address }
+}
+
+fn was_asked_for_address(device: &Device) -> bool {
+    ADDRESS.iter().all(|row| of_device(device, row).is_some())
+}
+
+fn address_side(address: Option<PciAddress>) -> Side {
+    match address {
+        Some(address) => Ok(Value::Text(address.to_string())),
+        None => Err("none".to_owned()),
     }
 }
 
@@ -96,6 +99,14 @@ fn comparable(object: Object) -> impl Iterator<Item = &'static Property> {
         let is_handle = matches!(row.kind(), Kind::Platform | Kind::Device | Kind::Devices);
         row.object() == object && !row.is_volatile() && !is_handle
     })
+}
+
+fn of_platform(platform: &Platform, row: &Property) -> Option<Side> {
+    reading(&platform.answer(row.id()), platform.value(row))
+}
+
+fn of_device(device: &Device, row: &Property) -> Option<Side> {
+    reading(&device.answer(row.id()), device.value(row))
 }
 
 /// What one side has for a query, or `None` if it cannot know.
@@ -134,53 +145,64 @@ fn names(property: &Property, value: &Value) -> Option<Vec<String>> {
 /// A name that came or went is in a plain list and again in a list with versions. It is told once.
 fn once_each(changes: impl Iterator<Item = Change>) -> Vec<Change> {
     let mut told: HashSet<String> = HashSet::new();
-    let keep = |mut change: Change| {
+    let mut kept = Vec::new();
+    for mut change in changes {
         let has_versions = change.property().is_some_and(|row| row.kind() == Kind::NameVersions);
-        if !has_versions || change.added.len() + change.removed.len() == 0 {
+        if has_versions && change.is_of_sets() {
+            change.added.retain(|item| is_news(item, &told));
+            change.removed.retain(|item| is_news(item, &told));
+            if !change.is_of_sets() {
+                continue;
+            }
+        } else {
             told.extend(change.added.iter().chain(&change.removed).cloned());
-            return Some(change);
         }
-        let is_news =
-            |item: &String| item.rsplit_once(' ').is_none_or(|(name, _)| !told.contains(name));
-        change.added.retain(is_news);
-        change.removed.retain(is_news);
-        (change.added.len() + change.removed.len() > 0).then_some(change)
-    };
-    changes.filter_map(keep).collect()
+        kept.push(change);
+    }
+    kept
+}
+
+/// Whether the name in an item such as `cl_khr_fp64 1.0` is yet to be told.
+fn is_news(item: &str, told: &HashSet<String>) -> bool {
+    item.rsplit_once(' ').is_none_or(|(name, _)| !told.contains(name))
 }
 
 fn kernel_multiple(before: &Device, after: &Device) -> Option<Change> {
-    let read =
-        |device: &Device| Some(Value::Integer(device.deep().kernel_work_group_multiple()?.into()));
-    let (ours, theirs) = (read(before)?, read(after)?);
-    (ours != theirs).then(|| {
-        Change::new(
-            "kernel_work_group_multiple",
-            "Kernel work-group multiple",
-            Ok(ours),
-            Ok(theirs),
-        )
-    })
+    let ours = Value::Integer(before.deep().kernel_work_group_multiple()?.into());
+    let theirs = Value::Integer(after.deep().kernel_work_group_multiple()?.into());
+    if ours == theirs {
+        return None;
+    }
+    let (name, label) = ("kernel_work_group_multiple", "Kernel work-group multiple");
+    Some(Change::new(name, label, Ok(ours), Ok(theirs)))
 }
 
 /// A format that one side lacks is told by name; one that both have, by the uses that differ.
 fn image_formats(before: &Device, after: &Device) -> Option<Change> {
-    let sides = [before.deep().image_formats()?, after.deep().image_formats()?];
-    let names =
-        sides.each_ref().map(|side| side.iter().map(ToString::to_string).collect::<HashSet<_>>());
-    let members = |format: &ImageFormat| {
+    let (ours, theirs) = (before.deep().image_formats()?, after.deep().image_formats()?);
+    let had = Ok(Value::Integer(ours.len() as i128));
+    let has = Ok(Value::Integer(theirs.len() as i128));
+    Change::new("image_formats", "Image formats", had, has)
+        .between_sets(&format_names(&ours, &theirs), &format_names(&theirs, &ours))
+}
+
+/// The name of each format that `others` lack, and a name for each use of the rest.
+fn format_names(formats: &[ImageFormat], others: &[ImageFormat]) -> Vec<String> {
+    let others: HashSet<String> = others.iter().map(ToString::to_string).collect();
+    let mut names = Vec::new();
+    for format in formats {
         let name = format.to_string();
-        if !names.iter().all(|side| side.contains(&name)) {
-            return vec![name];
+        if !others.contains(&name) {
+            names.push(name);
+            continue;
         }
-        let uses =
-            Access::ALL.iter().flat_map(|access| ImageType::ALL.iter().map(move |it| (it, access)));
-        (uses.filter(|(image, access)| format.supports(**image, **access)))
-            .map(|(image, access)| format!("{name} ({image}, {access})"))
-            .collect()
-    };
-    let [ours, theirs] =
-        sides.each_ref().map(|side| side.iter().flat_map(members).collect::<Vec<_>>());
-    let [had, has] = sides.each_ref().map(|side| Ok(Value::Integer(side.len() as i128)));
-    Change::new("image_formats", "Image formats", had, has).between_sets(&ours, &theirs)
+        for &access in Access::ALL {
+            for &image in ImageType::ALL {
+                if format.supports(image, access) {
+                    names.push(format!("{name} ({image}, {access})"));
+                }
+            }
+        }
+    }
+    names
 }

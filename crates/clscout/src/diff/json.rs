@@ -30,7 +30,7 @@ impl<T: Serialize> Serialize for Pair<T> {
 /// what came and went, and not twice in full.
 impl Serialize for Change {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_set = !self.added().is_empty() || !self.removed().is_empty();
+        let is_set = self.is_of_sets();
         let mut map = serializer.serialize_struct("Change", 6)?;
         map.serialize_field("name", &self.name())?;
         map.serialize_field("label", &self.label())?;

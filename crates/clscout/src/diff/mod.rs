@@ -29,6 +29,7 @@ mod json;
 mod pair;
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
 pub use change::Change;
 
@@ -48,19 +49,20 @@ impl Diff {
     /// What it takes to get from `before` to `after`.
     pub fn new(before: &Discovery, after: &Discovery) -> Self {
         let comparer = comparer(before, after);
-        let alike = [comparable(before, after), comparable(after, before)];
-        let platforms = |machine: &Discovery| machine.platforms().collect::<Vec<_>>();
-        let devices = |machine: &Discovery| machine.devices().collect::<Vec<_>>();
-        let (all_platforms, all_devices) =
-            (alike.each_ref().map(platforms), alike.each_ref().map(devices));
-        let device_pairs = pair::devices(&all_devices, comparer);
-        let platform_pairs = pair::platforms(&all_platforms, &all_devices, &device_pairs);
+        // The comparison is between comparable copies. Its result holds the machines as they were
+        // given, in which each platform and device has the same position.
+        let (ours, theirs) = (comparable(before, after), comparable(after, before));
+        let (our_platforms, their_platforms) = (platforms(&ours), platforms(&theirs));
+        let (our_devices, their_devices) = (devices(&ours), devices(&theirs));
+        let device_pairs = pair::devices(&our_devices, &their_devices, comparer);
+        let paired = device_pairs.iter().map(|&(a, b)| (&our_devices[a], &their_devices[b]));
+        let platform_pairs = pair::platforms(&our_platforms, &their_platforms, paired);
         Self {
             platforms: Differences::new([before, after].map(platforms), platform_pairs, |a, b| {
-                comparer.platforms(&all_platforms[0][a], &all_platforms[1][b])
+                comparer.platforms(&our_platforms[a], &their_platforms[b])
             }),
             devices: Differences::new([before, after].map(devices), device_pairs, |a, b| {
-                comparer.devices(&all_devices[0][a], &all_devices[1][b])
+                comparer.devices(&our_devices[a], &their_devices[b])
             }),
         }
     }
@@ -84,12 +86,12 @@ impl Diff {
     /// Keeps what concerns these devices of the first machine and those of the second.
     #[must_use]
     pub fn only(mut self, before: &[Device], after: &[Device]) -> Self {
-        let indices =
-            [before, after].map(|side| side.iter().map(Device::index).collect::<HashSet<_>>());
-        let platforms = (indices.each_ref())
-            .map(|side| side.iter().map(|index| index.platform()).collect::<HashSet<_>>());
-        self.devices.retain(|side, device| indices[side].contains(&device.index()));
-        self.platforms.retain(|side, platform| platforms[side].contains(&platform.index()));
+        self.devices.retain(
+            &before.iter().map(Device::index).collect(),
+            &after.iter().map(Device::index).collect(),
+            Device::index,
+        );
+        self.platforms.retain(&platform_indices(before), &platform_indices(after), Platform::index);
         self
     }
 
@@ -109,8 +111,23 @@ impl Diff {
     }
 }
 
+fn platforms(machine: &Discovery) -> Vec<Platform> {
+    machine.platforms().collect()
+}
+
+fn devices(machine: &Discovery) -> Vec<Device> {
+    machine.devices().collect()
+}
+
+fn platform_indices(devices: &[Device]) -> HashSet<usize> {
+    devices.iter().map(|device| device.index().platform()).collect()
+}
+
 fn comparer(before: &Discovery, after: &Discovery) -> Comparer {
-    Comparer { reports: [before, after].map(|machine| history(machine).from_report) }
+    Comparer {
+        before_is_report: history(before).from_report,
+        after_is_report: history(after).from_report,
+    }
 }
 
 /// Only a file has one, and the record of a live machine would cost every query.
@@ -139,16 +156,14 @@ impl<T> Differences<T> {
     ) -> Self {
         let [mut before, mut after] =
             sides.map(|side| side.into_iter().map(Some).collect::<Vec<_>>());
-        let pair = |(a, b): (usize, usize)| {
-            Some(Pair {
-                before: before[a].take()?,
-                after: after[b].take()?,
-                changes: compare(a, b),
-            })
-        };
-        let pairs = pairs.into_iter().filter_map(pair).collect();
+        let mut paired = Vec::with_capacity(pairs.len());
+        for (a, b) in pairs {
+            if let (Some(before), Some(after)) = (before[a].take(), after[b].take()) {
+                paired.push(Pair { before, after, changes: compare(a, b) });
+            }
+        }
         let [lost, gained] = [before, after].map(|side| side.into_iter().flatten().collect());
-        Self { lost, gained, pairs }
+        Self { lost, gained, pairs: paired }
     }
 
     /// Those that only the first machine has.
@@ -175,11 +190,18 @@ impl<T> Differences<T> {
         self.lost.is_empty() && self.gained.is_empty() && self.changed().next().is_none()
     }
 
-    /// `wanted` gets 0 for the first machine and 1 for the second.
-    fn retain(&mut self, wanted: impl Fn(usize, &T) -> bool) {
-        self.lost.retain(|item| wanted(0, item));
-        self.gained.retain(|item| wanted(1, item));
-        self.pairs.retain(|pair| wanted(0, &pair.before) || wanted(1, &pair.after));
+    /// Keeps what has one of these indices on the first machine, or one of those on the second.
+    fn retain<I: Eq + Hash>(
+        &mut self,
+        before: &HashSet<I>,
+        after: &HashSet<I>,
+        index: fn(&T) -> I,
+    ) {
+        self.lost.retain(|item| before.contains(&index(item)));
+        self.gained.retain(|item| after.contains(&index(item)));
+        self.pairs.retain(|pair| {
+            before.contains(&index(&pair.before)) || after.contains(&index(&pair.after))
+        });
     }
 }
 

@@ -8,7 +8,6 @@ use std::hash::Hash;
 
 use super::compare::Comparer;
 use crate::machine::{Device, Identity, Platform, Uuid};
-use crate::value::PciAddress;
 
 /// Positions on the first and on the second machine, in the order of the first.
 pub(super) type Pairs = Vec<(usize, usize)>;
@@ -16,81 +15,126 @@ pub(super) type Pairs = Vec<(usize, usize)>;
 /// Comparing each twin with each is quadratic, so past this many pairs a few traits decide.
 const MAX_COMPARED: usize = 1024;
 
-pub(super) fn devices(sides: &[Vec<Device>; 2], comparer: Comparer) -> Pairs {
-    let identity = |side: usize, at: usize| sides[side][at].identity();
-    let mut matching = Matching::new(sides);
-    let mut round = |key: &dyn Fn(&Identity) -> Option<String>,
-                     fit: fn(&Identity, &Identity) -> bool| {
-        let key = |side, at| Some((&identity(side, at).family, key(identity(side, at))?));
-        for group in matching.groups(key) {
-            let fitting = |&(a, b): &(usize, usize)| fit(identity(0, a), identity(1, b));
-            for (a, b) in candidates(sides, group, comparer).into_iter().filter(fitting) {
-                matching.join(a, b);
+/// What a round takes as the sign that two devices of one driver are the same device.
+#[derive(Clone, Copy)]
+enum Sign {
+    Id,
+    AddressAndUuid,
+    Address,
+    AddressWithoutDomain,
+    /// The model and a UUID of its own, which finds a card that has moved.
+    ModelAndUuid,
+    Model,
+}
+
+impl Sign {
+    const STRONGEST_FIRST: [Self; 6] = [
+        Self::Id,
+        Self::AddressAndUuid,
+        Self::Address,
+        Self::AddressWithoutDomain,
+        Self::ModelAndUuid,
+        Self::Model,
+    ];
+
+    /// What two devices must have in common, or `None` where this one lacks the sign.
+    fn key(self, device: &Identity, shared_uuids: &HashSet<Uuid>) -> Option<String> {
+        Some(match self {
+            Self::Id => without_ordinal(&device.id).to_owned(),
+            Self::AddressAndUuid => format!("{} {}", device.pci?, device.uuid?),
+            Self::Address => device.pci?.to_string(),
+            Self::AddressWithoutDomain => device.pci?.without_domain().to_string(),
+            Self::ModelAndUuid => {
+                // A UUID that several cards have names only their model.
+                let own = device.uuid.filter(|uuid| !shared_uuids.contains(uuid))?;
+                format!("{} {own}", device.model)
+            }
+            Self::Model => device.model.clone(),
+        })
+    }
+
+    /// Whether two devices with the same key may be paired, for all else that is known of them.
+    fn allows(self, a: &Identity, b: &Identity) -> bool {
+        match self {
+            Self::Id | Self::AddressAndUuid | Self::ModelAndUuid => true,
+            Self::Address => !other_nvidia_card(a, b),
+            Self::AddressWithoutDomain => !elsewhere(a, b) && !other_nvidia_card(a, b),
+            Self::Model => !elsewhere(a, b) && (a.on_host || !uuids_differ(a, b)),
+        }
+    }
+}
+
+pub(super) fn devices(before: &[Device], after: &[Device], comparer: Comparer) -> Pairs {
+    let mut shared = shared_uuids(before);
+    shared.extend(shared_uuids(after));
+    let mut matching = Matching::new(before, after);
+    for sign in Sign::STRONGEST_FIRST {
+        let groups = matching.groups(|device| {
+            let identity = device.identity();
+            Some((&identity.family, sign.key(identity, &shared)?))
+        });
+        for group in groups {
+            for (a, b) in candidates(before, after, group, comparer) {
+                if sign.allows(before[a].identity(), after[b].identity()) {
+                    matching.join(a, b);
+                }
             }
         }
-    };
-    round(&|device| Some(without_ordinal(&device.id).to_owned()), |_, _| true);
-    round(&|device| Some(format!("{} {}", device.pci?, device.uuid?)), |_, _| true);
-    round(&|device| Some(device.pci?.to_string()), |a, b| !other_nvidia_card(a, b));
-    round(&|device| Some(device.pci.map(PciAddress::without_domain)?.to_string()), |a, b| {
-        !elsewhere(a, b) && !other_nvidia_card(a, b)
-    });
-    let shared = sides.each_ref().map(|side| shared_uuids(side));
-    // A card that has moved. A UUID that several cards have names only their model.
-    let own_uuid = |device: &Identity| {
-        device.uuid.filter(|uuid| !shared.iter().any(|side| side.contains(uuid)))
-    };
-    round(&|device| Some(format!("{} {}", device.model, own_uuid(device)?)), |_, _| true);
-    round(&|device| Some(device.model.clone()), |a, b| {
-        !elsewhere(a, b) && (a.on_host || a.uuid.zip(b.uuid).is_none_or(|(a, b)| a == b))
-    });
+    }
     matching.into_pairs()
 }
 
-/// Platforms go with their devices, and else by name.
-pub(super) fn platforms(
-    sides: &[Vec<Platform>; 2],
-    devices: &[Vec<Device>; 2],
-    paired: &Pairs,
+/// Platforms go with their paired devices, and else by name.
+pub(super) fn platforms<'a>(
+    before: &[Platform],
+    after: &[Platform],
+    paired: impl Iterator<Item = (&'a Device, &'a Device)>,
 ) -> Pairs {
-    let mut matching = Matching::new(sides);
-    for &(a, b) in paired {
-        matching.join(devices[0][a].positions().0, devices[1][b].positions().0);
+    let mut matching = Matching::new(before, after);
+    for (ours, theirs) in paired {
+        matching.join(ours.platform_position(), theirs.platform_position());
     }
-    for [ours, theirs] in matching.groups(|side, at| Some(sides[side][at].name())) {
-        ours.into_iter().zip(theirs).for_each(|(a, b)| matching.join(a, b));
+    for group in matching.groups(|platform| Some(platform.name())) {
+        for (a, b) in group.before.into_iter().zip(group.after) {
+            matching.join(a, b);
+        }
     }
     matching.into_pairs()
 }
 
 /// The pairs that a group could form, most alike first.
-fn candidates(sides: &[Vec<Device>; 2], group: [Vec<usize>; 2], comparer: Comparer) -> Pairs {
-    if group[0].len() * group[1].len() > MAX_COMPARED {
-        return by_traits(sides, group);
+fn candidates(before: &[Device], after: &[Device], group: SameKey, comparer: Comparer) -> Pairs {
+    if group.before.len() * group.after.len() > MAX_COMPARED {
+        return by_traits(before, after, group);
     }
-    let mut pairs: Pairs =
-        group[0].iter().flat_map(|a| group[1].iter().map(|b| (*a, *b))).collect();
-    pairs.sort_by_cached_key(|&(a, b)| comparer.devices(&sides[0][a], &sides[1][b]).len());
+    let mut pairs = Pairs::new();
+    for &a in &group.before {
+        pairs.extend(group.after.iter().map(|&b| (a, b)));
+    }
+    pairs.sort_by_cached_key(|&(a, b)| comparer.devices(&before[a], &after[b]).len());
     pairs
 }
 
 /// Pairs those of the same name and size, and then the rest in order.
-fn by_traits(sides: &[Vec<Device>; 2], [ours, theirs]: [Vec<usize>; 2]) -> Pairs {
-    let traits = |device: &Device| (device.name(), device.memory(), device.compute_units());
+fn by_traits(before: &[Device], after: &[Device], group: SameKey) -> Pairs {
     let mut waiting: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
-    for b in theirs {
-        waiting.entry(traits(&sides[1][b])).or_default().push_back(b);
+    for b in group.after {
+        waiting.entry(traits(&after[b])).or_default().push_back(b);
     }
     let (mut pairs, mut rest) = (Pairs::new(), Vec::new());
-    for a in ours {
-        match waiting.get_mut(&traits(&sides[0][a])).and_then(VecDeque::pop_front) {
+    for a in group.before {
+        match waiting.get_mut(&traits(&before[a])).and_then(VecDeque::pop_front) {
             Some(b) => pairs.push((a, b)),
             None => rest.push(a),
         }
     }
-    rest.sort_by_cached_key(|a| traits(&sides[0][*a]));
+    rest.sort_by_cached_key(|a| traits(&before[*a]));
     pairs.extend(rest.into_iter().zip(waiting.into_values().flatten()));
     pairs
+}
+
+fn traits(device: &Device) -> (Option<String>, Option<u64>, Option<u32>) {
+    (device.name(), device.memory(), device.compute_units())
 }
 
 fn without_ordinal(id: &str) -> &str {
@@ -103,48 +147,77 @@ fn elsewhere(a: &Identity, b: &Identity) -> bool {
 
 /// NVIDIA's UUID is the card's own. Other drivers may change theirs in an update.
 fn other_nvidia_card(a: &Identity, b: &Identity) -> bool {
-    a.family == "nvidia" && a.uuid.zip(b.uuid).is_some_and(|(a, b)| a != b)
+    a.family == "nvidia" && uuids_differ(a, b)
 }
 
+fn uuids_differ(a: &Identity, b: &Identity) -> bool {
+    a.uuid.zip(b.uuid).is_some_and(|(a, b)| a != b)
+}
+
+/// The UUIDs that several devices of one platform have.
 fn shared_uuids(devices: &[Device]) -> HashSet<Uuid> {
-    let mut seen = HashSet::new();
-    let uuids =
-        devices.iter().filter_map(|device| Some((device.positions().0, device.identity().uuid?)));
-    uuids.filter(|on_platform| !seen.insert(*on_platform)).map(|(_, uuid)| uuid).collect()
+    let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
+    for device in devices {
+        if let Some(uuid) = device.identity().uuid
+            && !seen.insert((device.platform_position(), uuid))
+        {
+            shared.insert(uuid);
+        }
+    }
+    shared
 }
 
-/// For each side, the partner of each member so far.
-struct Matching([Vec<Option<usize>>; 2]);
+/// The platforms or the devices of two machines, and the pairs that they have formed so far.
+struct Matching<'a, T> {
+    before: &'a [T],
+    after: &'a [T],
+    /// For each member of `before`, the position of its partner in `after`.
+    partners: Vec<Option<usize>>,
+    /// For each member of `after`, whether it has a partner.
+    taken: Vec<bool>,
+}
 
-impl Matching {
-    fn new<T>(sides: &[Vec<T>; 2]) -> Self {
-        Self(sides.each_ref().map(|side| vec![None; side.len()]))
+/// The positions, on each machine, of the members that have one key.
+#[derive(Default)]
+struct SameKey {
+    before: Vec<usize>,
+    after: Vec<usize>,
+}
+
+impl<'a, T> Matching<'a, T> {
+    fn new(before: &'a [T], after: &'a [T]) -> Self {
+        Self { before, after, partners: vec![None; before.len()], taken: vec![false; after.len()] }
     }
 
     /// Pairs two members, unless either has a partner.
     fn join(&mut self, a: usize, b: usize) {
-        if self.0[0][a].is_none() && self.0[1][b].is_none() {
-            (self.0[0][a], self.0[1][b]) = (Some(b), Some(a));
+        if self.partners[a].is_none() && !self.taken[b] {
+            self.partners[a] = Some(b);
+            self.taken[b] = true;
         }
     }
 
-    /// The members without a partner that share a key, side by side.
-    fn groups<K: Eq + Hash>(
-        &self,
-        key: impl Fn(usize, usize) -> Option<K>,
-    ) -> Vec<[Vec<usize>; 2]> {
-        let mut groups: HashMap<K, [Vec<usize>; 2]> = HashMap::new();
-        for (side, partners) in self.0.iter().enumerate() {
-            for at in (0..partners.len()).filter(|at| partners[*at].is_none()) {
-                if let Some(key) = key(side, at) {
-                    groups.entry(key).or_default()[side].push(at);
-                }
+    /// The members that have no partner yet, grouped by their key.
+    fn groups<K: Eq + Hash>(&self, key: impl Fn(&'a T) -> Option<K>) -> Vec<SameKey> {
+        let mut groups: HashMap<K, SameKey> = HashMap::new();
+        for (a, member) in self.before.iter().enumerate() {
+            if self.partners[a].is_none()
+                && let Some(key) = key(member)
+            {
+                groups.entry(key).or_default().before.push(a);
+            }
+        }
+        for (b, member) in self.after.iter().enumerate() {
+            if !self.taken[b]
+                && let Some(key) = key(member)
+            {
+                groups.entry(key).or_default().after.push(b);
             }
         }
         groups.into_values().collect()
     }
 
     fn into_pairs(self) -> Pairs {
-        self.0[0].iter().enumerate().filter_map(|(a, b)| Some((a, (*b)?))).collect()
+        self.partners.into_iter().enumerate().filter_map(|(a, b)| Some((a, b?))).collect()
     }
 }

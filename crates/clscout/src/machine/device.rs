@@ -111,18 +111,23 @@ impl Device {
     /// The same card, or the host's CPU, under other drivers: the first 256 at most.
     pub fn same_hardware_as(&self) -> Vec<Device> {
         let machine = &self.platform.machine;
-        let device = |(platform, position)| {
-            Self::new(Platform { machine: Arc::clone(machine), position: platform }, position)
-        };
-        self.identities().same_hardware(self.positions()).into_iter().map(device).collect()
+        let mut devices = Vec::new();
+        for (platform, position) in self.identities().same_hardware(self.positions()) {
+            let platform = Platform { machine: Arc::clone(machine), position: platform };
+            devices.push(Self::new(platform, position));
+        }
+        devices
     }
 
     /// Whether the device's version or extensions give this device query a meaning.
     pub(crate) fn provides(&self, wanted: &Property) -> bool {
-        let says_no =
-            |flag: &Property| self.ungated(flag.id()).is_ok_and(|v| v == Value::Bool(false));
+        if let Some(flag) = wanted.valid_if()
+            && self.ungated(flag.id()).is_ok_and(|value| value == Value::Bool(false))
+        {
+            return false;
+        }
         let always = wanted.since().is_none() && wanted.extensions().is_empty();
-        !wanted.valid_if().is_some_and(says_no) && (always || self.gate().provides(wanted))
+        always || self.gate().provides(wanted)
     }
 
     /// The raw answer to any id, whether or not the device provides it.
@@ -152,6 +157,11 @@ impl Device {
         (self.platform.position, self.position)
     }
 
+    /// The position of its platform in the record.
+    pub(crate) fn platform_position(&self) -> usize {
+        self.platform.position
+    }
+
     pub(crate) fn identity(&self) -> &Identity {
         self.identities().of(self.positions())
     }
@@ -175,14 +185,17 @@ impl Device {
     }
 
     fn gate(&self) -> &Gate {
-        self.platform.machine.gates[self.platform.position].1[self.position].get_or_init(|| {
-            let version = self.ungated(property::VERSION.property().id());
-            let inherited = || self.platform.opencl_version();
-            let extensions = self.answer(property::EXTENSIONS.property().id());
-            let vendor =
-                Vendor::identify(self.basic(property::VENDOR_ID), || self.basic(property::VENDOR));
-            Gate::new(version, inherited, &extensions, vendor)
-        })
+        self.platform.machine.gates[self.platform.position].devices[self.position].get_or_init(
+            || {
+                let version = self.ungated(property::VERSION.property().id());
+
+                let extensions = self.answer(property::EXTENSIONS.property().id());
+                let vendor = Vendor::identify(self.basic(property::VENDOR_ID), || {
+                    self.basic(property::VENDOR)
+                });
+                Gate::new(version, || self.platform.opencl_version(), &extensions, vendor)
+            },
+        )
     }
 }
 

@@ -27,12 +27,13 @@ impl Extensions {
 
     /// Whether `name` is one of the names, whole.
     pub(super) fn contains(&self, name: &str) -> bool {
-        let is_edge = |neighbour: Option<char>| neighbour.is_none_or(char::is_whitespace);
-        let is_whole = |(at, _)| {
-            is_edge(self.text[..at].chars().next_back())
-                && is_edge(self.text[at + name.len()..].chars().next())
-        };
         let is_a_name = !name.is_empty() && !name.contains(char::is_whitespace);
-        is_a_name && self.text.match_indices(name).any(is_whole)
+        is_a_name && self.text.match_indices(name).any(|(at, _)| self.is_word(at, at + name.len()))
+    }
+
+    /// Whether the text from `start` to `end` has a space, or nothing, on each side.
+    fn is_word(&self, start: usize, end: usize) -> bool {
+        self.text[..start].chars().next_back().is_none_or(char::is_whitespace)
+            && self.text[end..].chars().next().is_none_or(char::is_whitespace)
     }
 }

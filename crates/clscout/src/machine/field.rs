@@ -147,16 +147,9 @@ impl Field {
             return Some(Self(FieldKind::Key(key)));
         }
         let upper = name.to_ascii_uppercase();
-        let of_platform = || {
-            let short = upper.strip_prefix("CL_").unwrap_or(&upper).strip_prefix("PLATFORM_")?;
-            Property::by_name(Object::Platform, short)
-        };
-        let by_id = || {
-            let id = u32::from_str_radix(upper.strip_prefix("0X")?, 16).ok()?;
-            Property::by_id(Object::Device, id).or_else(|| Property::by_id(Object::Platform, id))
-        };
-        let property =
-            Property::by_name(Object::Device, name).or_else(of_platform).or_else(by_id)?;
+        let property = Property::by_name(Object::Device, name)
+            .or_else(|| platform_property(&upper))
+            .or_else(|| property_by_id(&upper))?;
         Some(Self(FieldKind::Property(property)))
     }
 
@@ -170,6 +163,18 @@ impl Field {
                 .collect(),
         })
     }
+}
+
+/// The property with a name such as `CL_PLATFORM_VERSION` or `PLATFORM_VERSION`, in upper case.
+fn platform_property(name: &str) -> Option<&'static Property> {
+    let short = name.strip_prefix("CL_").unwrap_or(name).strip_prefix("PLATFORM_")?;
+    Property::by_name(Object::Platform, short)
+}
+
+/// The property with an id such as `0X101F`, in upper case.
+fn property_by_id(id: &str) -> Option<&'static Property> {
+    let id = u32::from_str_radix(id.strip_prefix("0X")?, 16).ok()?;
+    Property::by_id(Object::Device, id).or_else(|| Property::by_id(Object::Platform, id))
 }
 
 fn short_name(property: &Property, name: &str) -> String {

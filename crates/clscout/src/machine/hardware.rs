@@ -60,6 +60,17 @@ pub struct AmdTopology {
     pub function: u8,
 }
 
+impl AmdTopology {
+    fn from_fields(value: &Value) -> Option<Self> {
+        Some(Self {
+            kind: part(value, "type")?,
+            bus: part(value, "bus")?,
+            device: part(value, "device")?,
+            function: part(value, "function")?,
+        })
+    }
+}
+
 /// AMD's own account of a card's free memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -132,13 +143,10 @@ impl Device {
     /// The card's PCI address: from `cl_khr_pci_bus_info`, else from AMD's or NVIDIA's queries.
     #[doc(alias = "CL_DEVICE_PCI_BUS_INFO_KHR")]
     pub fn pci_address(&self) -> Option<PciAddress> {
-        // The host bridge is at 00:00.0, so a driver that says so has left the answer empty.
-        let real = |address: &PciAddress| {
-            let parts = (address.bus(), address.device(), address.function());
-            parts != (0, 0, 0) || address.domain().is_some_and(|domain| domain != 0)
-        };
         let sources = [Self::khronos_address, Self::amd_address, Self::nvidia_address];
-        sources.iter().find_map(|source| source(self).filter(real))
+        sources
+            .iter()
+            .find_map(|source| source(self).filter(|address| !is_placeholder_address(*address)))
     }
 
     /// The device's UUID.
@@ -164,15 +172,8 @@ impl Device {
     pub fn amd_topology(&self) -> Result<AmdTopology> {
         let property = property::TOPOLOGY_AMD.property();
         let value = self.value(property)?;
-        let topology = || {
-            Some(AmdTopology {
-                kind: part(&value, "type")?,
-                bus: part(&value, "bus")?,
-                device: part(&value, "device")?,
-                function: part(&value, "function")?,
-            })
-        };
-        topology().ok_or(Error::Malformed { query: property.into(), cause: None })
+        AmdTopology::from_fields(&value)
+            .ok_or(Error::Malformed { query: property.into(), cause: None })
     }
 
     /// AMD's free memory as it is.
@@ -219,10 +220,20 @@ fn part<T: TryFrom<u64>>(value: &Value, name: &str) -> Option<T> {
     value.field(name)?.as_u64()?.try_into().ok()
 }
 
+/// The host bridge is at 00:00.0, so a driver that says so has left the answer empty.
+fn is_placeholder_address(address: PciAddress) -> bool {
+    (address.bus(), address.device(), address.function()) == (0, 0, 0)
+        && address.domain().is_none_or(|domain| domain == 0)
+}
+
 /// What AMD's drivers say of a card that their table of product names lacks.
 fn is_placeholder_board(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let bare_pci_id = |id: &str| id.len() == 4 && id.bytes().all(|c| c.is_ascii_hexdigit());
+
     matches!(name.as_str(), "" | "n/a" | "unknown" | "unknown amd gpu")
-        || name.strip_prefix("device ").is_some_and(bare_pci_id)
+        || name.strip_prefix("device ").is_some_and(is_pci_id)
+}
+
+fn is_pci_id(text: &str) -> bool {
+    text.len() == 4 && text.bytes().all(|c| c.is_ascii_hexdigit())
 }

@@ -64,15 +64,25 @@ struct Machine {
     /// Holds no answers where the machine is live.
     record: Record,
     live: Option<Live>,
-    /// For each platform, its own gate and its devices'.
-    gates: Vec<(OnceLock<Gate>, Vec<OnceLock<Gate>>)>,
+    /// One for each platform.
+    gates: Vec<Gates>,
     identities: OnceLock<Identities>,
+}
+
+/// The gate of a platform and those of its devices, each made when it is first needed.
+#[derive(Debug)]
+struct Gates {
+    platform: OnceLock<Gate>,
+    devices: Vec<OnceLock<Gate>>,
 }
 
 impl Machine {
     fn new(record: Record, live: Option<Live>) -> Self {
         let gates = (record.platforms.iter())
-            .map(|platform| (OnceLock::new(), vec![OnceLock::new(); platform.devices.len()]))
+            .map(|platform| Gates {
+                platform: OnceLock::new(),
+                devices: vec![OnceLock::new(); platform.devices.len()],
+            })
             .collect();
         Self { record, live, gates, identities: OnceLock::new() }
     }

@@ -147,7 +147,7 @@ impl Platform {
     }
 
     fn gate(&self) -> &Gate {
-        self.machine.gates[self.position].0.get_or_init(|| {
+        self.machine.gates[self.position].platform.get_or_init(|| {
             let version = self.ungated(key::VERSION.property().id());
             Gate::new(
                 version,

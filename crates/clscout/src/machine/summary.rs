@@ -120,8 +120,11 @@ fn both(width: Option<usize>, height: Option<usize>) -> Option<[usize; 2]> {
 }
 
 fn image_3d(device: &Device) -> Option<[usize; 3]> {
-    let size = |key| device.get(key).ok();
-    Some([size(p::IMAGE3D_MAX_WIDTH)?, size(p::IMAGE3D_MAX_HEIGHT)?, size(p::IMAGE3D_MAX_DEPTH)?])
+    Some([
+        device.get(p::IMAGE3D_MAX_WIDTH).ok()?,
+        device.get(p::IMAGE3D_MAX_HEIGHT).ok()?,
+        device.get(p::IMAGE3D_MAX_DEPTH).ok()?,
+    ])
 }
 
 fn plain(value: &impl ToString) -> String {

@@ -103,16 +103,20 @@ fn is_integrated(gpu: &Device) -> bool {
     if maker == Vendor::Amd && is_amd_apu(gpu) {
         return true;
     }
-    let by_nvidia =
-        || (maker == Vendor::Nvidia).then(|| gpu.get(property::INTEGRATED_MEMORY_NV).ok())?;
-    by_nvidia().or_else(|| gpu.get(property::HOST_UNIFIED_MEMORY).ok()).unwrap_or_else(|| {
-        match maker {
-            Vendor::Apple | Vendor::Arm | Vendor::Imagination | Vendor::Qualcomm => true,
-            // Intel's integrated GPUs are on the root bus; its cards are behind a bridge.
-            Vendor::Intel => gpu.pci_address().is_none_or(|address| address.bus() == 0),
-            Vendor::Amd | Vendor::Nvidia | Vendor::Other => false,
-        }
-    })
+    if maker == Vendor::Nvidia
+        && let Ok(integrated) = gpu.get(property::INTEGRATED_MEMORY_NV)
+    {
+        return integrated;
+    }
+    if let Ok(unified) = gpu.get(property::HOST_UNIFIED_MEMORY) {
+        return unified;
+    }
+    match maker {
+        Vendor::Apple | Vendor::Arm | Vendor::Imagination | Vendor::Qualcomm => true,
+        // Intel's integrated GPUs are on the root bus; its cards are behind a bridge.
+        Vendor::Intel => gpu.pci_address().is_none_or(|address| address.bus() == 0),
+        Vendor::Amd | Vendor::Nvidia | Vendor::Other => false,
+    }
 }
 
 fn is_amd_apu(gpu: &Device) -> bool {

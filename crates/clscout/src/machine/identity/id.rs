@@ -81,9 +81,13 @@ fn forms(device: &Identity, uuid_is_unique: bool) -> Vec<String> {
         let mut places = vec![place(address), place(address.without_domain())];
         places.dedup();
         forms.extend(places.iter().map(|place| format!("{family}-pci-{place}")));
-        forms.extend(uuid.iter().map(|uuid| format!("{family}-pci-{}-{uuid}", places[0])));
+        if let Some(uuid) = &uuid {
+            forms.push(format!("{family}-pci-{}-{uuid}", places[0]));
+        }
     }
-    forms.extend(uuid.iter().map(|uuid| format!("{family}-{model}-{uuid}")));
+    if let Some(uuid) = &uuid {
+        forms.push(format!("{family}-{model}-{uuid}"));
+    }
     forms.push(format!("{family}-{model}"));
     forms
 }
@@ -98,7 +102,7 @@ fn tell_apart(devices: &mut [Identity], mark: impl Fn(&Identity) -> Option<Strin
     for device in devices {
         let key = (device.id.clone(), mark(device));
         if let (shared, Some(mark)) = &key
-            && marked.get(&key) < ids.get(shared)
+            && marked[&key] < ids[shared]
         {
             device.id = format!("{shared}-{mark}");
             device.former_ids.retain(|former| *former != device.id);
@@ -123,7 +127,9 @@ fn place(address: PciAddress) -> String {
 
 /// 48 bits of FNV-1a. It is short to type, and does not give the UUID away.
 fn hash(uuid: Uuid) -> String {
-    let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
-    let hash = uuid.to_bytes().iter().fold(0xcbf2_9ce4_8422_2325, mix);
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in uuid.to_bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    }
     format!("{:012x}", (hash ^ (hash >> 48)) & 0xFFFF_FFFF_FFFF)
 }

@@ -43,11 +43,10 @@ pub(super) fn family(platform: &str) -> String {
 /// The words for a device of this name.
 pub(super) fn model(family: &str, device: &str) -> String {
     let name = device.to_lowercase();
-    let is_back_end = |start: &str| {
-        name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
-    };
+
     if family == "pocl"
-        && let Some((_, back_end)) = POCL_BACK_ENDS.iter().find(|(start, _)| is_back_end(start))
+        && let Some((_, back_end)) =
+            POCL_BACK_ENDS.iter().find(|(start, _)| starts_with_word(&name, start))
     {
         return (*back_end).to_owned();
     }
@@ -57,26 +56,14 @@ pub(super) fn model(family: &str, device: &str) -> String {
     words(name, FILLERS).unwrap_or_else(|| "device".to_owned())
 }
 
+/// Whether `name` is `word`, or goes on after it with a dash.
+fn starts_with_word(name: &str, word: &str) -> bool {
+    name.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+}
+
 /// Joins the words of `name` with dashes, without asides in brackets and without versions.
 fn words(name: &str, fillers: &[&str]) -> Option<String> {
-    let mut depth = 0_usize;
-    let outside: String = (name.chars())
-        .map(|c| {
-            match c {
-                '(' | '[' => depth += 1,
-                ')' | ']' => depth = depth.saturating_sub(1),
-                _ if depth == 0 => return c,
-                _ => {}
-            }
-            ' '
-        })
-        .collect();
-    let is_version = |token: &str| {
-        token
-            .as_bytes()
-            .windows(3)
-            .any(|w| w[0].is_ascii_digit() && w[1] == b'.' && w[2].is_ascii_digit())
-    };
+    let outside = outside_brackets(name);
     let mut joined = String::new();
     for word in (outside.split_whitespace().filter(|token| !is_version(token)))
         .flat_map(|token| token.split(|c: char| !c.is_ascii_alphanumeric()))
@@ -87,6 +74,30 @@ fn words(name: &str, fillers: &[&str]) -> Option<String> {
     }
     joined.truncate(MAX_WORDS_LENGTH);
     Some(joined.trim_end_matches('-').to_owned()).filter(|joined| !joined.is_empty())
+}
+
+/// `name` with a space for each bracket, and for each character in brackets.
+fn outside_brackets(name: &str) -> String {
+    let mut outside = String::with_capacity(name.len());
+    let mut depth = 0_usize;
+    for character in name.chars() {
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ if depth == 0 => {
+                outside.push(character);
+                continue;
+            }
+            _ => {}
+        }
+        outside.push(' ');
+    }
+    outside
+}
+
+/// Whether `token` has a dot between two digits.
+fn is_version(token: &str) -> bool {
+    token.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b'.', b'0'..=b'9']))
 }
 
 #[cfg(test)]

@@ -51,17 +51,17 @@ impl Hardware {
 
     /// The devices of other platforms that are the same hardware as `ours`, in order.
     pub(super) fn same_as(&self, all: &Identities, ours: Positions) -> Vec<Positions> {
-        let device = all.of(ours);
+        let (device, (own_platform, _)) = (all.of(ours), ours);
         if device.on_host {
-            let before = self.on_host.partition_point(|theirs| theirs.0 < ours.0);
-            let after = self.on_host.partition_point(|theirs| theirs.0 <= ours.0);
+            let before = self.on_host.partition_point(|(platform, _)| *platform < own_platform);
+            let after = self.on_host.partition_point(|(platform, _)| *platform <= own_platform);
             let others = self.on_host[..before].iter().chain(&self.on_host[after..]);
             // Thousands of CPUs that all listed each other would make the output quadratic.
             return others.take(MAX_PLATFORMS).copied().collect();
         }
         let slot = device.pci.and_then(|address| self.slots.get(&address.without_domain()));
         let Some(slot) = slot else { return Vec::new() };
-        let others = slot.platforms.iter().filter(|platform| **platform != ours.0);
+        let others = slot.platforms.iter().filter(|platform| **platform != own_platform);
         others.filter_map(|platform| slot.partner(all, ours, *platform)).collect()
     }
 }
@@ -82,14 +82,31 @@ impl PciSlot {
     /// The device of `platform` that fits `ours`, where neither fits another card.
     fn partner(&self, all: &Identities, ours: Positions, platform: usize) -> Option<Positions> {
         let (address, uuid) = (all.of(ours).pci?, all.of(ours).uuid);
-        let only = |platform, mark| Some((platform, (*self.marked.get(&(platform, mark))?)?));
-        let by = |mark| only(ours.0, mark).and(only(platform, mark));
-        let by_domain = address.domain().and_then(|domain| by(Mark::Domain(domain)));
-        by_domain.or_else(|| match by(Mark::Any) {
-            Some(theirs) => (self.domains.len() <= 1).then_some(theirs),
-            // Only a platform with several of these cards can show that its UUIDs tell them apart.
-            None => by(Mark::Uuid(uuid?))
-                .filter(|theirs| all.of(*theirs).pci.is_some_and(|it| it.fits(address))),
-        })
+        if let Some(domain) = address.domain()
+            && let Some(theirs) = self.counterpart(ours, platform, Mark::Domain(domain))
+        {
+            return Some(theirs);
+        }
+        if let Some(theirs) = self.counterpart(ours, platform, Mark::Any) {
+            return (self.domains.len() <= 1).then_some(theirs);
+        }
+        // Only a platform with several of these cards can show that its UUIDs tell them apart.
+        let theirs = self.counterpart(ours, platform, Mark::Uuid(uuid?))?;
+        all.of(theirs).pci?.fits(address).then_some(theirs)
+    }
+
+    /// The device of `platform` that has `mark`, if exactly one has it there and on our platform.
+    fn counterpart(
+        &self,
+        (own_platform, _): Positions,
+        platform: usize,
+        mark: Mark,
+    ) -> Option<Positions> {
+        self.only_device(own_platform, mark)?;
+        Some((platform, self.only_device(platform, mark)?))
+    }
+
+    fn only_device(&self, platform: usize, mark: Mark) -> Option<usize> {
+        *self.marked.get(&(platform, mark))?
     }
 }

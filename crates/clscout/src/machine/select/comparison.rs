@@ -19,6 +19,13 @@ pub(super) struct Operand<'a> {
     pub span: Range<usize>,
 }
 
+impl Operand<'_> {
+    /// The error that says that the operand is not `what`.
+    fn is_not(&self, what: &str) -> SyntaxError {
+        SyntaxError::new(self.span.clone(), format!("`{}` is not {what}", shorten(self.text)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Comparison {
     pub field: Field,
@@ -98,43 +105,38 @@ pub(super) fn new(
     operand: &Operand<'_>,
 ) -> Result<Condition, SyntaxError> {
     let (name, text) = (field.name(), operand.text.trim().to_lowercase());
-    let for_example = || format!("for example, `{}`", example(field));
-    let not = |what: &str| {
-        SyntaxError::new(operand.span.clone(), format!("`{}` is not {what}", shorten(operand.text)))
-    };
-    let wrong_operator = |what: &str| {
-        SyntaxError::new(operator_span.clone(), format!("`{name}` {what}")).suggest(for_example())
-    };
     let wanted = match domain(field) {
         Domain::Number(_) | Domain::YesOrNo if operator.searches() => {
-            return Err(wrong_operator("is not text"));
+            return Err(wrong_operator(field, operator_span, "is not text"));
         }
         Domain::YesOrNo | Domain::Constants(_) | Domain::Text if operator.orders() => {
-            return Err(wrong_operator("has no order"));
+            return Err(wrong_operator(field, operator_span, "has no order"));
         }
         Domain::Number(unit) => match Quantity::parse(&text, unit) {
             Ok(quantity) => Wanted::Number(quantity),
-            Err(QuantityError::NotANumber) => return Err(not("a number").suggest(for_example())),
+            Err(QuantityError::NotANumber) => {
+                return Err(operand.is_not("a number").suggest(for_example(field)));
+            }
             Err(QuantityError::TooLarge) => {
-                return Err(not("a number in range").suggest(for_example()));
+                return Err(operand.is_not("a number in range").suggest(for_example(field)));
             }
             Err(QuantityError::Unit) => {
                 let has_unit = matches!(unit, Unit::Bytes | Unit::KiB | Unit::MHz);
-                let help = if has_unit { UNITS_HELP.to_owned() } else { for_example() };
-                return Err(not(&format!("in a unit of `{name}`")).suggest(help));
+                let help = if has_unit { UNITS_HELP.to_owned() } else { for_example(field) };
+                return Err(operand.is_not(&format!("in a unit of `{name}`")).suggest(help));
             }
         },
         Domain::YesOrNo => match text.as_str() {
             "yes" | "true" | "1" | "cl_true" => Wanted::YesOrNo(true),
             "no" | "false" | "0" | "cl_false" => Wanted::YesOrNo(false),
-            _ => return Err(not("`yes` or `no`").suggest(for_example())),
+            _ => return Err(operand.is_not("`yes` or `no`").suggest(for_example(field))),
         },
         Domain::Constants(all) => match all.value(&text.replace([' ', '-'], "_")) {
             Some(value) => Wanted::Constant(value, text),
             None => {
                 let known = short_names(all).collect::<Vec<_>>().join(", ");
                 let names = nearest(&text, short_names(all));
-                let error = not(&format!("a value of `{name}`"));
+                let error = operand.is_not(&format!("a value of `{name}`"));
                 return Err(error.suggest_names(&names, format!("its values are {known}")));
             }
         },
@@ -144,22 +146,31 @@ pub(super) fn new(
             None if matches!(version, Domain::VersionText) && !operator.orders() => {
                 Wanted::Text(text)
             }
-            None => return Err(not("a version").suggest(for_example())),
+            None => return Err(operand.is_not("a version").suggest(for_example(field))),
         },
         Domain::Text => match name.as_str() {
             "type" if !TYPES.contains(&text.as_str()) => {
                 let names = nearest(&text, TYPES.into_iter().map(String::from));
                 let all = format!("the types are {}", TYPES.join(", "));
-                return Err(not("a type").suggest_names(&names, all));
+                return Err(operand.is_not("a type").suggest_names(&names, all));
             }
             "index" | "pci" | "uuid" | "id" => Wanted::Device(
                 DeviceName::parse(&name, &text)
-                    .map_err(|error| not("well formed").suggest(error.to_string()))?,
+                    .map_err(|error| operand.is_not("well formed").suggest(error.to_string()))?,
             ),
             _ => Wanted::Text(text),
         },
     };
     Ok(Condition::Compare(Comparison { field, operator, wanted }))
+}
+
+fn for_example(field: Field) -> String {
+    format!("for example, `{}`", example(field))
+}
+
+/// The error for an operator that does not suit a field, where `why` follows the field's name.
+fn wrong_operator(field: Field, span: Range<usize>, why: &str) -> SyntaxError {
+    SyntaxError::new(span, format!("`{}` {why}", field.name())).suggest(for_example(field))
 }
 
 impl Comparison {
@@ -182,7 +193,6 @@ impl Comparison {
 
     /// How one value compares with the operand. Where there is no order, only equal matters.
     fn compare(&self, item: &Value) -> Option<Ordering> {
-        let equal_if = |yes| if yes { Ordering::Equal } else { Ordering::Less };
         Some(match (&self.wanted, item) {
             (Wanted::Number(wanted), Value::Integer(number)) => wanted.compare(*number),
             (Wanted::Version(wanted), _) => self.version(item)?.cmp(wanted),
@@ -246,14 +256,21 @@ impl Comparison {
     }
 }
 
+fn equal_if(yes: bool) -> Ordering {
+    if yes { Ordering::Equal } else { Ordering::Less }
+}
+
 fn short_names(all: &'static Constants) -> impl Iterator<Item = String> {
     all.entries.iter().map(|(_, name)| all.short(name).to_ascii_lowercase())
 }
 
 fn typed_version(text: &str) -> Option<Vec<u64>> {
     let text = text.strip_prefix('v').unwrap_or(text);
-    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    text.split('.').all(is_number).then(|| numbers(text))?
+    if text.split('.').all(is_digits) { numbers(text) } else { None }
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The first dotted numbers in `text`.

@@ -5,9 +5,9 @@ use std::fmt;
 use super::comparison::Comparison;
 use super::reason::Reason;
 use super::token::Operator;
-use crate::catalog::property;
+use crate::catalog::{Key, property};
 use crate::machine::{Device, DeviceClass, DeviceType, Error, Uuid};
-use crate::value::{DeviceIndex, ParseError, PciAddress};
+use crate::value::{DeviceIndex, Flags, ParseError, PciAddress};
 
 #[derive(Clone, Debug)]
 pub(super) enum Condition {
@@ -54,31 +54,41 @@ impl Condition {
 
     /// Why the test does not give `needed` on this device.
     pub(super) fn reason(&self, device: &Device, needed: bool) -> Reason {
-        let or_negated = |operator: Operator| if needed { operator } else { operator.negated() };
-        let equal = |field: &str, actual: Option<String>, wanted: &dyn fmt::Display| {
-            Reason::unmet(field, actual, or_negated(Operator::Equals).phrase(&wanted.to_string()))
-        };
         match self {
             Self::Device(name) => {
                 let (field, actual) = name.counterpart(device);
-                equal(field, actual, name)
+                unequal(field, actual, name, needed)
             }
             Self::Type(wanted) => {
-                equal("type", device.device_type().map(|t| t.to_string()), wanted)
+                unequal("type", device.device_type().map(|t| t.to_string()), wanted, needed)
             }
-            Self::Class(wanted) => {
-                equal("class", device.device_type().map(|_| device.class().to_string()), wanted)
-            }
+            Self::Class(wanted) => unequal(
+                "class",
+                device.device_type().map(|_| device.class().to_string()),
+                wanted,
+                needed,
+            ),
             Self::Feature(feature) => Reason::support(feature.name(), self.test(device), needed),
             Self::Has(name) => Reason::support(name, self.test(device), needed),
             Self::Compare(comparison) => {
                 let value = comparison.field.read(device).ok();
                 let actual = value.as_ref().map(|value| comparison.describe_value(value));
-                let needs = or_negated(comparison.operator).phrase(&comparison.describe_wanted());
+                let needs =
+                    as_needed(comparison.operator, needed).phrase(&comparison.describe_wanted());
                 Reason::unmet(&comparison.field.name(), actual, needs)
             }
         }
     }
+}
+
+/// The operator that must hold for a test with `operator` to give `needed`.
+fn as_needed(operator: Operator, needed: bool) -> Operator {
+    if needed { operator } else { operator.negated() }
+}
+
+/// Why the test that `field` equals `wanted` does not give `needed`.
+fn unequal(field: &str, actual: Option<String>, wanted: &dyn fmt::Display, needed: bool) -> Reason {
+    Reason::unmet(field, actual, as_needed(Operator::Equals, needed).phrase(&wanted.to_string()))
 }
 
 /// A way to point at one device.
@@ -150,21 +160,28 @@ impl Feature {
     }
 
     fn test(self, device: &Device) -> Option<bool> {
-        let lists = |names: &[&str]| {
-            device.knows_extensions().then(|| names.iter().any(|name| device.has_extension(name)))
-        };
-        let configured = |key| Some(device.get::<crate::value::Flags>(key).ok()?.bits() != 0);
         match self {
             Self::Images => device.get(property::IMAGE_SUPPORT).ok(),
             // From OpenCL 1.2 on, doubles are a core feature that this query announces.
-            Self::Fp64 => match lists(&["cl_khr_fp64", "cl_amd_fp64"]) {
+            Self::Fp64 => match lists_any(device, &["cl_khr_fp64", "cl_amd_fp64"]) {
                 Some(true) => Some(true),
-                Some(false) => configured(property::DOUBLE_FP_CONFIG).or(Some(false)),
-                None => configured(property::DOUBLE_FP_CONFIG),
+                Some(false) => has_any_flag(device, property::DOUBLE_FP_CONFIG).or(Some(false)),
+                None => has_any_flag(device, property::DOUBLE_FP_CONFIG),
             },
-            Self::Fp16 => lists(&["cl_khr_fp16"]).or_else(|| configured(property::HALF_FP_CONFIG)),
+            Self::Fp16 => lists_any(device, &["cl_khr_fp16"])
+                .or_else(|| has_any_flag(device, property::HALF_FP_CONFIG)),
         }
     }
+}
+
+/// `None` where the device's list of extensions is not known.
+fn lists_any(device: &Device, extensions: &[&str]) -> Option<bool> {
+    device.knows_extensions().then(|| extensions.iter().any(|name| device.has_extension(name)))
+}
+
+/// `None` where the query has no answer.
+fn has_any_flag(device: &Device, key: Key<Flags>) -> Option<bool> {
+    Some(device.get(key).ok()?.bits() != 0)
 }
 
 /// Whether the device lists an extension or an OpenCL C feature of this whole name.

@@ -13,6 +13,7 @@ use crate::catalog::nearest;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 64;
 
+const CONNECTIVES: &str = "`and`, `or` or `else`";
 const EXAMPLES: &str = "write a condition such as `gpu`, `0:1` or `memory >= 4GB`";
 
 type Parsed<T> = Result<T, SyntaxError>;
@@ -245,11 +246,12 @@ impl<'a> Parser<'a> {
             && !matches!(self.tokens.get(1), Some(Token { kind: TokenKind::Operator(_), .. }))
         {
             let (text, next) = (shorten(text), shorten(next));
-            let help = match quantity::is_number(&text) && operator.orders() {
-                true => quantity::UNITS_HELP.to_owned(),
-                false => format!("put quotes around text that has spaces: `\"{text} {next}\"`"),
+            let help = if quantity::is_number(&text) && operator.orders() {
+                quantity::UNITS_HELP.to_owned()
+            } else {
+                format!("put quotes around text that has spaces: `\"{text} {next}\"`")
             };
-            return Err(self.unexpected(self.peek(), "`and`, `or` or `else`").suggest(help));
+            return Err(self.unexpected(self.peek(), CONNECTIVES).suggest(help));
         }
         Ok(Operand { text, span })
     }
@@ -257,7 +259,7 @@ impl<'a> Parser<'a> {
     /// Takes the token that must follow a complete condition.
     fn expect(&mut self, kind: TokenKind<'_>) -> Parsed<()> {
         let token = self.next();
-        let mistake = || self.unexpected(token, "`and`, `or` or `else`");
+
         let join = "join conditions with `and` (both) or `or` (either)";
         match token.kind {
             found if found == kind => Ok(()),
@@ -265,8 +267,10 @@ impl<'a> Parser<'a> {
                 Err(SyntaxError::new(token.span.clone(), "this `)` closes nothing")
                     .suggest("remove it"))
             }
-            TokenKind::Word(word) => Err(mistake().suggest_names(&connectives_like(word), join)),
-            _ => Err(mistake().suggest(join)),
+            TokenKind::Word(word) => Err(self
+                .unexpected(token, CONNECTIVES)
+                .suggest_names(&connectives_like(word), join)),
+            _ => Err(self.unexpected(token, CONNECTIVES).suggest(join)),
         }
     }
 

@@ -123,14 +123,16 @@ impl Quantity {
             return if hexadecimal { format!("{value:#x}") } else { value.to_string() };
         };
         let wanted = self.numerator as f64 / self.denominator as f64 * scale;
-        let round = |number: f64, decimals: usize| format!("{number:.decimals$}");
         let number = value as f64 * scale;
-        let misleads = |decimals| {
-            let shown = round(number, decimals);
-            (shown == round(wanted, decimals) && self.compare(value).is_ne())
-                || (shown == round(0.0, decimals) && value != 0)
-        };
-        let text = round(number, (2..12).find(|decimals| !misleads(*decimals)).unwrap_or(12));
+        let mut text = String::new();
+        for decimals in 2..=12 {
+            text = format!("{number:.decimals$}");
+            let looks_equal = text == format!("{wanted:.decimals$}") && self.compare(value).is_ne();
+            let looks_zero = text == format!("{:.decimals$}", 0.0) && value != 0;
+            if !looks_equal && !looks_zero {
+                break;
+            }
+        }
         format!("{} {unit}", text.trim_end_matches('0').trim_end_matches('.'))
     }
 }

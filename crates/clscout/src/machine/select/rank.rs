@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::catalog::{Unit, property};
+use crate::catalog::{Key, Unit, property};
 use crate::hardware::Vendor;
 use crate::machine::{Device, DeviceClass};
 
@@ -47,7 +47,7 @@ pub(super) fn sort(mut keyed: Vec<(RankKey, Device)>) -> Vec<Device> {
 fn prefer_better_drivers(devices: &mut [Device]) {
     let mut tiers = HashMap::new();
     for device in devices.iter() {
-        tiers.entry(device.positions().0).or_insert_with(|| driver_tier(device));
+        tiers.entry(device.platform_position()).or_insert_with(|| driver_tier(device));
     }
     if tiers.len() < 2 || tiers.values().all(|tier| *tier == 0) {
         return;
@@ -55,21 +55,28 @@ fn prefer_better_drivers(devices: &mut [Device]) {
     let mut places: HashMap<_, _> = devices.iter().map(Device::positions).zip(0..).collect();
     for place in 0..devices.len() {
         let device = &devices[place];
-        let ours = device.positions();
-        if tiers[&ours.0] == 0 || device.identity().on_host {
+        let (ours, our_tier) = (device.positions(), tiers[&device.platform_position()]);
+        if our_tier == 0 || device.identity().on_host {
             continue;
         }
-        let better = (device.identities().same_hardware(ours).into_iter())
-            .filter_map(|theirs| Some((*tiers.get(&theirs.0)?, *places.get(&theirs)?, theirs)))
-            .filter(|(tier, other, _)| *tier < tiers[&ours.0] && *other > place)
-            .min();
-        if let Some((_, other, theirs)) = better {
+        // Of the better drivers that rank below this one, the best takes its place.
+        let mut better = Vec::new();
+        for theirs @ (platform, _) in device.identities().same_hardware(ours) {
+            if let (Some(&tier), Some(&other)) = (tiers.get(&platform), places.get(&theirs))
+                && tier < our_tier
+                && other > place
+            {
+                better.push((tier, other, theirs));
+            }
+        }
+        if let Some((_, other, theirs)) = better.into_iter().min() {
             devices.swap(place, other);
             places.extend([(theirs, place), (ours, other)]);
         }
     }
 }
 
+/// 0 for a maker's own driver, and from 1 on for each of [`GENERIC_DRIVERS`].
 fn driver_tier(device: &Device) -> usize {
     let platform = device.platform().name().unwrap_or_default().to_ascii_lowercase();
     GENERIC_DRIVERS.iter().position(|name| platform.contains(name)).map_or(0, |at| at + 1)
@@ -78,11 +85,7 @@ fn driver_tier(device: &Device) -> usize {
 /// What puts `winner` ahead of `other`, as a clause such as "a discrete GPU ranks above a CPU".
 pub(super) fn difference(winner: &Device, other: &Device) -> String {
     let (ours, theirs) = (RankKey::of(winner), RankKey::of(other));
-    let same_card = || {
-        !winner.identity().on_host
-            && winner.identities().same_hardware(winner.positions()).contains(&other.positions())
-    };
-    if driver_tier(winner) < driver_tier(other) && same_card() {
+    if driver_tier(winner) < driver_tier(other) && is_same_card(winner, other) {
         format!("{} is the same card under a better driver", winner.index())
     } else if ours.class < theirs.class {
         format!("{} ranks above {}", with_article(ours.class), with_article(theirs.class))
@@ -99,6 +102,11 @@ pub(super) fn difference(winner: &Device, other: &Device) -> String {
     }
 }
 
+fn is_same_card(one: &Device, other: &Device) -> bool {
+    !one.identity().on_host
+        && one.identities().same_hardware(one.positions()).contains(&other.positions())
+}
+
 fn with_article(class: DeviceClass) -> String {
     let name = class.to_string();
     format!("{} {name}", if name.starts_with(['a', 'i', 'o']) { "an" } else { "a" })
@@ -110,11 +118,10 @@ fn is_gpu(class: DeviceClass) -> bool {
 
 /// The FP32 lanes in what the GPU's driver calls a compute unit.
 fn lanes(gpu: &Device) -> u64 {
-    let number = |key| gpu.get::<u32>(key).ok().map(u64::from);
     match gpu.maker() {
         // By compute capability, from the throughput table of the CUDA programming guide.
-        Vendor::Nvidia => match number(property::COMPUTE_CAPABILITY_MAJOR_NV)
-            .zip(number(property::COMPUTE_CAPABILITY_MINOR_NV))
+        Vendor::Nvidia => match number(gpu, property::COMPUTE_CAPABILITY_MAJOR_NV)
+            .zip(number(gpu, property::COMPUTE_CAPABILITY_MINOR_NV))
         {
             Some((1, _)) => 8,
             Some((2, 0)) => 32,
@@ -124,8 +131,8 @@ fn lanes(gpu: &Device) -> u64 {
             _ => 128,
         },
         // AMD's own driver counts a pair of RDNA units as one, and says so here.
-        Vendor::Amd => (number(property::SIMD_PER_COMPUTE_UNIT_AMD))
-            .zip(number(property::SIMD_WIDTH_AMD))
+        Vendor::Amd => number(gpu, property::SIMD_PER_COMPUTE_UNIT_AMD)
+            .zip(number(gpu, property::SIMD_WIDTH_AMD))
             .map(|(simds, width)| simds * width)
             .filter(|lanes| matches!(lanes, 64 | 128))
             .unwrap_or(64),
@@ -133,4 +140,8 @@ fn lanes(gpu: &Device) -> u64 {
         Vendor::Intel => 8,
         Vendor::Arm | Vendor::Imagination | Vendor::Qualcomm | Vendor::Other => 32,
     }
+}
+
+fn number(device: &Device, key: Key<u32>) -> Option<u64> {
+    device.get(key).ok().map(u64::from)
 }

@@ -94,18 +94,21 @@ impl Reason {
 
     /// For something that a device has or lacks.
     pub(super) fn support(feature: &str, has: Option<bool>, needed: bool) -> Self {
-        let word = |yes| if yes { "yes" } else { "no" }.to_owned();
         let text = match has {
             Some(true) => format!("has {feature}, which is not wanted"),
             Some(false) => format!("lacks {feature}"),
             None => format!("support for {feature} is unknown"),
         };
-        Self { text, ..Self::unmet(feature, has.map(word), word(needed)) }
+        Self { text, ..Self::unmet(feature, has.map(yes_or_no), yes_or_no(needed)) }
     }
 
     pub(super) fn excluded() -> Self {
         Self::new(ReasonKind::Mismatch, "`not any` matches no device")
     }
+}
+
+fn yes_or_no(yes: bool) -> String {
+    if yes { "yes" } else { "no" }.to_owned()
 }
 
 impl fmt::Display for Reason {

@@ -176,13 +176,14 @@ fn quoted<'a>(quotes: &'static [char]) -> impl Parser<Input<'a>, TokenKind<'a>, 
 }
 
 fn word<'a>(input: &mut Input<'a>) -> Result<TokenKind<'a>, EmptyError> {
-    let ends_word = |c: char| {
-        is_blank(c)
-            || DOUBLE_QUOTES.contains(&c)
-            || SINGLE_QUOTES.contains(&c)
-            || SYMBOLS.iter().any(|(symbol, _)| symbol.starts_with(c))
-    };
     let word = take_till(1.., ends_word).parse_next(input)?;
     let keyword = KEYWORDS.iter().find(|(keyword, _)| keyword.eq_ignore_ascii_case(word));
     Ok(keyword.map_or(TokenKind::Word(word), |(_, kind)| *kind))
+}
+
+fn ends_word(c: char) -> bool {
+    is_blank(c)
+        || DOUBLE_QUOTES.contains(&c)
+        || SINGLE_QUOTES.contains(&c)
+        || SYMBOLS.iter().any(|(symbol, _)| symbol.starts_with(c))
 }

@@ -75,34 +75,40 @@ pub(super) fn meaning(word: &str, span: Range<usize>) -> Result<Expr, SyntaxErro
 
 /// The field on the left of a comparison.
 pub(super) fn field(word: &str, span: Range<usize>) -> Result<Field, SyntaxError> {
-    named(word).ok_or_else(|| {
-        match WORDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(word)) {
-            true => SyntaxError::new(span, format!("`{word}` cannot be compared"))
-                .suggest(format!("write `{word}` or `not {word}`")),
-            false => {
-                let otherwise =
-                    "the names include `memory`, `opencl`, `name` and every CL_DEVICE_ query";
-                unknown(word, span, std::iter::empty(), otherwise.to_owned())
-            }
-        }
-    })
+    if let Some(field) = named(word) {
+        return Ok(field);
+    }
+    if WORDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(word)) {
+        let error = SyntaxError::new(span, format!("`{word}` cannot be compared"));
+        return Err(error.suggest(format!("write `{word}` or `not {word}`")));
+    }
+    let otherwise = "the names include `memory`, `opencl`, `name` and every CL_DEVICE_ query";
+    Err(unknown(word, span, std::iter::empty(), otherwise.to_owned()))
 }
 
 /// The device that a word names: by index, PCI address, UUID or id.
 pub(super) fn device(word: &str) -> Option<Condition> {
     let word = word.trim();
-    // Every id has a dash, and no other word has, unless it is a property typed with dashes.
-    let could_be_id = || {
-        word.split('-').all(|part| !part.is_empty())
-            && word.contains('-')
-            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
-            && named(word).is_none()
+    let name = if let Ok(index) = word.parse() {
+        DeviceName::Index(index)
+    } else if let Ok(address) = word.parse() {
+        DeviceName::Pci(address)
+    } else if let Ok(uuid) = word.parse() {
+        DeviceName::Uuid(uuid)
+    } else if could_be_id(word) {
+        DeviceName::Id(word.to_ascii_lowercase())
+    } else {
+        return None;
     };
-    let name = (word.parse().map(DeviceName::Index).ok())
-        .or_else(|| word.parse().map(DeviceName::Pci).ok())
-        .or_else(|| word.parse().map(DeviceName::Uuid).ok())
-        .or_else(|| could_be_id().then(|| DeviceName::Id(word.to_ascii_lowercase())))?;
     Some(Condition::Device(name))
+}
+
+/// Every id has a dash, and no other word has, unless it is a property typed with dashes.
+fn could_be_id(word: &str) -> bool {
+    word.split('-').all(|part| !part.is_empty())
+        && word.contains('-')
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
+        && named(word).is_none()
 }
 
 fn named(word: &str) -> Option<Field> {
