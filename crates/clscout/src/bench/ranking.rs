@@ -1,5 +1,7 @@
 //! Orders a selection by what was measured.
 
+use std::collections::HashMap;
+
 use super::{Figure, Report};
 use crate::machine::Selection;
 
@@ -27,19 +29,24 @@ impl Selection {
             [figure] => figure.unit(),
             _ => "points",
         };
-        let scored = |report: &Report| {
-            Some((report.device().index(), score(figures, |figure| report.get(figure))?))
-        };
-        self.by_score(unit, reports.iter().filter_map(scored).collect())
+        let mut scores = HashMap::new();
+        for report in reports {
+            if let Some(score) = score(figures, |figure| report.get(figure)) {
+                scores.insert(report.device().index(), score);
+            }
+        }
+        self.by_score(unit, scores)
     }
 }
 
+/// The geometric mean of the speeds, or `None` if one of the figures is missing.
 fn score(figures: &[Figure], value: impl Fn(Figure) -> Option<f64>) -> Option<f64> {
-    let speed = |&figure: &Figure| match figure {
-        Figure::LaunchLatency => Some(1e3 / value(figure)?),
-        _ => value(figure),
-    };
-    let product: f64 = figures.iter().map(speed).product::<Option<_>>()?;
+    let mut product = 1.0;
+    for &figure in figures {
+        let measured = value(figure)?;
+        // A latency in microseconds becomes launches per millisecond.
+        product *= if figure == Figure::LaunchLatency { 1e3 / measured } else { measured };
+    }
     Some(product.powf(1.0 / figures.len() as f64))
 }
 
@@ -47,14 +54,17 @@ fn score(figures: &[Figure], value: impl Fn(Figure) -> Option<f64>) -> Option<f6
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_score_is_a_geometric_mean_of_speeds() {
-        let value = |figure| match figure {
+    fn value(figure: Figure) -> Option<f64> {
+        match figure {
             Figure::Fp32 => Some(400.0),
             Figure::Memory => Some(25.0),
             Figure::LaunchLatency => Some(8.0),
             _ => None,
-        };
+        }
+    }
+
+    #[test]
+    fn a_score_is_a_geometric_mean_of_speeds() {
         assert_eq!(score(Figure::OVERALL, value), Some(100.0));
         assert_eq!(score(&[Figure::LaunchLatency], value), Some(125.0));
         assert_eq!(score(&[Figure::Fp32, Figure::Fp16], value), None);

@@ -12,10 +12,6 @@ use crate::value::{
 pub(super) fn decode(kind: Kind, bytes: &[u8], layout: Layout) -> Option<Value> {
     let scalar = |width| scalar(bytes, width, layout);
     let array = |width| array(bytes, width, layout);
-    let handle = |index: fn(u64) -> String| match scalar(Width::Pointer)? {
-        0 => Some(Value::List(Vec::new())),
-        handle => Some(Value::Text(index(handle as u64))),
-    };
     Some(match kind {
         // A driver written in C++ may hand over its own `bool`.
         Kind::Bool if bytes.len() == 1 => Value::Bool(bytes != [0]),
@@ -46,8 +42,8 @@ pub(super) fn decode(kind: Kind, bytes: &[u8], layout: Layout) -> Option<Value> 
         Kind::Uuid => Value::Text(uuid(bytes.try_into().ok()?)),
         Kind::Luid if bytes.len() != 8 => return None,
         Kind::Luid | Kind::Bytes => Value::Bytes(bytes.to_vec()),
-        Kind::Platform => handle(platform_index)?,
-        Kind::Device => handle(device_index)?,
+        Kind::Platform => handle(scalar(Width::Pointer)?, platform_index),
+        Kind::Device => handle(scalar(Width::Pointer)?, device_index),
         Kind::Devices => {
             let present = array(Width::Pointer)?.filter(|handle| *handle != 0);
             list(present.map(|handle| Value::Text(device_index(handle as u64))))
@@ -62,7 +58,10 @@ pub(super) fn decode(kind: Kind, bytes: &[u8], layout: Layout) -> Option<Value> 
 /// One integer, read by the size returned, since drivers mix up 4 and 8 bytes. Eight bytes that do
 /// not fit a 32-bit type could as well be four and some junk, so they are refused.
 fn scalar(bytes: &[u8], width: Width, layout: Layout) -> Option<i128> {
-    let raw = matches!(bytes.len(), 4 | 8).then(|| layout.read(bytes))?;
+    if !matches!(bytes.len(), 4 | 8) {
+        return None;
+    }
+    let raw = layout.read(bytes);
     match width {
         Width::I32 if bytes.len() == 4 => Some((raw as i32).into()),
         Width::I32 => i32::try_from(raw.cast_signed()).ok().map(i128::from),
@@ -77,11 +76,13 @@ fn array(
     layout: Layout,
 ) -> Option<impl ExactSizeIterator<Item = i128>> {
     let items = bytes.chunks_exact(layout.size_of(width));
-    let read = move |item| match width {
+    if !items.remainder().is_empty() {
+        return None;
+    }
+    Some(items.map(move |item| match width {
         Width::I32 => i128::from(layout.read(item) as i32),
         _ => i128::from(layout.read(item)),
-    };
-    items.remainder().is_empty().then(|| items.map(read))
+    }))
 }
 
 /// An odd number of 4-byte sizes cannot be 8-byte ones, unless those were cut short; then their
@@ -90,11 +91,19 @@ fn sizes(bytes: &[u8], layout: Layout) -> Option<Value> {
     if let Some(sizes) = array(bytes, Width::Pointer, layout) {
         return Some(list(sizes.map(Value::Integer)));
     }
-    let narrow = array(bytes, Width::U32, layout)?;
-    narrow
-        .map(|size| (size != 0).then_some(Value::Integer(size)))
-        .collect::<Option<_>>()
-        .map(Value::List)
+    let mut sizes = Vec::new();
+    for size in array(bytes, Width::U32, layout)? {
+        if size == 0 {
+            return None;
+        }
+        sizes.push(Value::Integer(size));
+    }
+    Some(Value::List(sizes))
+}
+
+/// A handle as the text of its index. A null handle is an empty list.
+fn handle(portable: i128, index: fn(u64) -> String) -> Value {
+    if portable == 0 { Value::List(Vec::new()) } else { Value::Text(index(portable as u64)) }
 }
 
 fn list(items: impl Iterator<Item = Value>) -> Value {
@@ -103,11 +112,10 @@ fn list(items: impl Iterator<Item = Value>) -> Value {
 
 fn records(bytes: &[u8], size: usize, read: impl Fn(&[u8]) -> Option<Value>) -> Option<Value> {
     let records = bytes.chunks_exact(size);
-    records
-        .remainder()
-        .is_empty()
-        .then(|| records.map(read).collect::<Option<_>>())?
-        .map(Value::List)
+    if !records.remainder().is_empty() {
+        return None;
+    }
+    records.map(read).collect::<Option<_>>().map(Value::List)
 }
 
 fn fields(kind: Kind, values: impl ExactSizeIterator<Item = Value>) -> Option<Value> {
@@ -178,12 +186,14 @@ fn topology(bytes: &[u8], layout: Layout) -> Option<Value> {
 }
 
 fn queue_family(record: &[u8], layout: Layout) -> Option<Value> {
-    let number = |range| record.get(range).map(|bytes| i128::from(layout.read(bytes)));
+    let properties = layout.read(record.get(0..8)?);
+    let capabilities = layout.read(record.get(8..16)?);
+    let count = layout.read(record.get(16..20)?);
     let values = [
         Value::Text(text(record.get(20..20 + NAME_SIZE)?)),
-        Value::Integer(number(16..20)?),
-        flags(number(0..8)?, &QUEUE_PROPERTIES),
-        flags(number(8..16)?, &QUEUE_CAPABILITIES_INTEL),
+        Value::Integer(count.into()),
+        flags(properties.into(), &QUEUE_PROPERTIES),
+        flags(capabilities.into(), &QUEUE_CAPABILITIES_INTEL),
     ];
     fields(Kind::QueueFamilies, values.into_iter())
 }

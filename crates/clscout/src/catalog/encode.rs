@@ -21,8 +21,6 @@ struct Writer {
 
 impl Writer {
     fn value(&mut self, kind: Kind, value: &Value) -> Option<()> {
-        let items = || value.as_list().map(<[Value]>::iter);
-        let fields = || kind.fields().iter().map(|name| value.field(name));
         match kind {
             Kind::Bool => self.number(value.as_bool()?.into(), Width::U32),
             Kind::Int => self.number(integer(value)?, Width::I32),
@@ -38,7 +36,7 @@ impl Writer {
             Kind::Semicolons => self.text(&joined(value, ";")?),
             Kind::CStrings => self.each(Kind::Text, value),
             Kind::Version => self.number(version(value)?.into(), Width::U32),
-            Kind::NameVersions => items()?.try_for_each(|item| {
+            Kind::NameVersions => value.as_list()?.iter().try_for_each(|item| {
                 self.value(Kind::Version, item.field("version")?)?;
                 self.name(item.field("name")?)
             }),
@@ -49,7 +47,7 @@ impl Writer {
                 self.number(constant.into(), names.width)
             }
             // A device that cannot be partitioned says so with a single 0.
-            Kind::Enums(names) if names.width == Width::Pointer && items()?.len() == 0 => {
+            Kind::Enums(names) if names.width == Width::Pointer && value.as_list()?.is_empty() => {
                 self.number(0, names.width)
             }
             Kind::Enums(names) => self.each(Kind::Enum(names), value),
@@ -59,15 +57,12 @@ impl Writer {
             Kind::Platform => self.handle(value, platform_index),
             Kind::Device => self.handle(value, device_index),
             Kind::Devices => self.each(Kind::Device, value),
-            Kind::PciBusInfo => fields().try_for_each(|field| self.value(Kind::Uint, field?)),
-            Kind::DotProduct => fields().try_for_each(|field| self.value(Kind::Bool, field?)),
-            Kind::Topology => {
-                self.value(Kind::Uint, value.field("type")?)?;
-                self.bytes.extend([0; TOPOLOGY_GAP]);
-                let address = fields().skip(1).map(|field| field?.as_u64()?.try_into().ok());
-                self.raw(address.collect::<Option<_>>()?, None)
+            Kind::PciBusInfo => self.members(kind.fields(), Kind::Uint, value),
+            Kind::DotProduct => self.members(kind.fields(), Kind::Bool, value),
+            Kind::Topology => self.topology(value),
+            Kind::QueueFamilies => {
+                value.as_list()?.iter().try_for_each(|family| self.queue_family(family))
             }
-            Kind::QueueFamilies => items()?.try_for_each(|family| self.queue_family(family)),
         }
     }
 
@@ -75,16 +70,29 @@ impl Writer {
         list.as_list()?.iter().try_for_each(|item| self.value(kind, item))
     }
 
+    /// The members of a structure, which are all of one kind.
+    fn members(&mut self, names: &[&str], kind: Kind, structure: &Value) -> Option<()> {
+        names.iter().try_for_each(|name| self.value(kind, structure.field(name)?))
+    }
+
     fn number(&mut self, number: i128, width: Width) -> Option<()> {
         self.layout.write(number, width, &mut self.bytes)
     }
 
     fn raw(&mut self, bytes: Vec<u8>, length: Option<usize>) -> Option<()> {
-        length.is_none_or(|length| length == bytes.len()).then(|| self.bytes.extend(bytes))
+        if length.is_some_and(|length| length != bytes.len()) {
+            return None;
+        }
+        self.bytes.extend(bytes);
+        Some(())
     }
 
     fn text(&mut self, text: &str) -> Option<()> {
-        (!text.contains('\0')).then(|| self.bytes.extend(text.bytes().chain([0])))
+        if text.contains('\0') {
+            return None;
+        }
+        self.bytes.extend(text.bytes().chain([0]));
+        Some(())
     }
 
     /// A name in a field of fixed size, which it may fill to the last byte.
@@ -103,6 +111,15 @@ impl Writer {
         };
         let all_ones = UNLISTED_HANDLE >> (64 - 8 * self.layout.size_of(Width::Pointer));
         self.number((handle & all_ones).into(), Width::Pointer)
+    }
+
+    fn topology(&mut self, topology: &Value) -> Option<()> {
+        self.value(Kind::Uint, topology.field("type")?)?;
+        self.bytes.extend([0; TOPOLOGY_GAP]);
+        for name in ["bus", "device", "function"] {
+            self.bytes.push(topology.field(name)?.as_u64()?.try_into().ok()?);
+        }
+        Some(())
     }
 
     fn queue_family(&mut self, family: &Value) -> Option<()> {
@@ -165,7 +182,10 @@ fn raw_bytes(value: &Value) -> Option<Vec<u8>> {
 }
 
 fn hex(text: &str) -> Option<Vec<u8>> {
-    let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let byte = |pair: &[u8]| u8::try_from(digit(pair.first()?)? << 4 | digit(pair.get(1)?)?).ok();
-    text.as_bytes().chunks(2).map(byte).collect()
+    let (pairs, []) = text.as_bytes().as_chunks() else { return None };
+    pairs.iter().map(|&[high, low]| Some(hex_digit(high)? << 4 | hex_digit(low)?)).collect()
+}
+
+fn hex_digit(character: u8) -> Option<u8> {
+    char::from(character).to_digit(16).map(|digit| digit as u8)
 }

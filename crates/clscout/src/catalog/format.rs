@@ -11,10 +11,6 @@ pub(super) fn readable(row: &Property, value: &Value) -> String {
 
 /// The answers that people know in a notation of their own.
 fn special(row: &Property, value: &Value) -> Option<String> {
-    let number = |name| value.field(name)?.as_u64();
-    let address = || {
-        Some(format!("{:02x}:{:02x}.{:x}", number("bus")?, number("device")?, number("function")?))
-    };
     let is_extent = [
         property::MAX_WORK_ITEM_SIZES,
         property::kernel::COMPILE_WORK_GROUP_SIZE,
@@ -23,10 +19,12 @@ fn special(row: &Property, value: &Value) -> Option<String> {
     .iter()
     .any(|key| key.property() == row);
     match (row.kind, value) {
-        (Kind::PciBusInfo, _) => Some(format!("{:04x}:{}", number("domain")?, address()?)),
+        (Kind::PciBusInfo, _) => {
+            Some(format!("{:04x}:{}", number(value, "domain")?, address(value)?))
+        }
         // Type 1 is PCI Express; the other members mean nothing for any other type.
-        (Kind::Topology, _) => match number("type")? {
-            1 => address(),
+        (Kind::Topology, _) => match number(value, "type")? {
+            1 => address(value),
             other => Some(format!("not on PCI (type {other})")),
         },
         (Kind::DotProduct, Value::Fields(fields)) => {
@@ -48,6 +46,16 @@ fn special(row: &Property, value: &Value) -> Option<String> {
     }
 }
 
+fn number(structure: &Value, member: &str) -> Option<u64> {
+    structure.field(member)?.as_u64()
+}
+
+/// A PCI address without its domain, such as `03:00.0`.
+fn address(structure: &Value) -> Option<String> {
+    let (bus, device) = (number(structure, "bus")?, number(structure, "device")?);
+    Some(format!("{bus:02x}:{device:02x}.{:x}", number(structure, "function")?))
+}
+
 fn plain(value: &Value, unit: Unit) -> String {
     match value {
         Value::Integer(number) => match u64::try_from(*number) {
@@ -65,28 +73,34 @@ fn plain(value: &Value, unit: Unit) -> String {
             joined(items.iter().map(|item| plain(item, unit)), if nested { "; " } else { ", " })
         }
         Value::Fields(fields) => {
-            let field = |(name, value): &(&str, Value)| match value {
-                Value::Flags(_) => format!("{name} ({})", plain(value, unit)),
-                _ => format!("{name} {}", plain(value, unit)),
-            };
-            joined(fields.iter().map(field), ", ")
+            joined(fields.iter().map(|(name, value)| member(name, value, unit)), ", ")
         }
         Value::Text(_) | Value::Version(_) | Value::Bytes(_) => value.to_string(),
     }
 }
 
+fn member(name: &str, value: &Value, unit: Unit) -> String {
+    match value {
+        Value::Flags(_) => format!("{name} ({})", plain(value, unit)),
+        _ => format!("{name} {}", plain(value, unit)),
+    }
+}
+
 /// `round to nearest` for `ROUND_TO_NEAREST`, and `GPU` for `GPU`.
 fn words(name: &str) -> String {
+    joined(name.trim_end_matches("_ENABLE").split('_').map(usual_case), " ")
+}
+
+fn usual_case(word: &str) -> String {
     const ACRONYMS: [&str; 15] = [
         "CPU", "D3D12", "DMA", "DP4A", "DPAS", "FD", "FMA", "GPU", "KMT", "L1", "L2", "L3", "L4",
         "NUMA", "SVM",
     ];
-    let word = |word: &str| match word {
+    match word {
         "NAN" => "NaN".to_owned(),
         _ if ACRONYMS.contains(&word) => word.to_owned(),
         _ => word.to_ascii_lowercase(),
-    };
-    joined(name.trim_end_matches("_ENABLE").split('_').map(word), " ")
+    }
 }
 
 fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {

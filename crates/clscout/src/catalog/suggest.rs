@@ -9,16 +9,25 @@ pub(crate) fn nearest(word: &str, candidates: impl Iterator<Item = String>) -> V
         return Vec::new();
     }
     let word = comparable(word);
-    let mut scored: Vec<(f64, String)> = candidates
-        .filter_map(|candidate| Some((similarity(&word, &comparable(&candidate))?, candidate)))
-        .collect();
+    let mut scored = Vec::new();
+    for name in candidates {
+        if let Some(score) = similarity(&word, &comparable(&name)) {
+            scored.push(Suggestion { score, name });
+        }
+    }
     scored.sort_by(|a, b| {
-        b.0.total_cmp(&a.0).then_with(|| (a.1.len(), &a.1).cmp(&(b.1.len(), &b.1)))
+        b.score.total_cmp(&a.score).then(a.name.len().cmp(&b.name.len())).then(a.name.cmp(&b.name))
     });
-    scored.dedup_by(|a, b| a.1 == b.1);
-    // A clear winner is more help alone than among also-rans.
-    let floor = scored.first().map_or(0.0, |(best, _)| best - 0.15);
-    scored.into_iter().take(3).filter(|(score, _)| *score >= floor).map(|(_, name)| name).collect()
+    scored.dedup_by(|a, b| a.name == b.name);
+    scored.truncate(3);
+    // A name that is clearly the nearest is suggested alone.
+    let floor = scored.first().map_or(0.0, |best| best.score - 0.15);
+    scored.into_iter().filter(|one| one.score >= floor).map(|one| one.name).collect()
+}
+
+struct Suggestion {
+    score: f64,
+    name: String,
 }
 
 /// A prefix that most names share would make them all look alike.

@@ -122,16 +122,18 @@ fn another_machines_layout_is_honoured() {
 
 #[test]
 fn an_odd_number_of_narrow_sizes_is_read_unless_it_looks_cut_short() {
-    let sizes = |words: [u32; 3]| {
+    fn sizes(words: [u32; 3]) -> Option<Vec<usize>> {
         typed(property::MAX_WORK_ITEM_SIZES, &words.map(u32::to_le_bytes).concat(), LITTLE_64)
-    };
+    }
     assert_eq!(sizes([1024, 1024, 64]), Some(vec![1024, 1024, 64]));
     assert_eq!(sizes([1024, 0, 1024]), None);
 }
 
 #[test]
 fn handles_become_indices() {
-    let index = |key, handle: u64| typed(key, &handle.to_le_bytes(), LITTLE_64).unwrap();
+    fn index(key: Key<Option<String>>, handle: u64) -> Option<String> {
+        typed(key, &handle.to_le_bytes(), LITTLE_64).unwrap()
+    }
     assert_eq!(index(property::PLATFORM, platform_handle(255)).as_deref(), Some("255"));
     assert_eq!(index(property::PARENT_DEVICE, device_handle(0, 4095)).as_deref(), Some("0:4095"));
     assert_eq!(index(property::PARENT_DEVICE, 0), None);
@@ -148,7 +150,9 @@ fn handles_become_indices() {
 
 #[test]
 fn serialized_forms_are_encoded_too() {
-    let shown = |row: &Property, value| row.normalize(&value).map(|value| value.to_string());
+    fn shown(row: &Property, value: Value) -> Option<String> {
+        row.normalize(&value).map(|value| value.to_string())
+    }
     let kind = property::TYPE.property();
     let names = Value::List(vec![text("CL_DEVICE_TYPE_GPU"), text("default"), text("0x100")]);
     assert_eq!(kind.normalize(&names).and_then(|flags| flags.as_u64()), Some(0x105));
@@ -198,7 +202,9 @@ fn versions_are_read_only_from_the_specified_form() {
 
 #[test]
 fn suggestions_are_near_or_absent() {
-    let suggest = |word: &str| nearest(word, Property::all().map(|row| row.name().to_owned()));
+    fn suggest(word: &str) -> Vec<String> {
+        nearest(word, Property::all().map(|row| row.name().to_owned()))
+    }
     assert_eq!(suggest("CL_DEVICE_GLOBAL_MEM_SIEZ")[0], "CL_DEVICE_GLOBAL_MEM_SIZE");
     assert_eq!(suggest("max-compute-unit")[0], "CL_DEVICE_MAX_COMPUTE_UNITS");
     assert_eq!(suggest("clock")[0], "CL_DEVICE_MAX_CLOCK_FREQUENCY");
@@ -206,7 +212,7 @@ fn suggestions_are_near_or_absent() {
     for hopeless in ["", "zebra", "___", &"é".repeat(32 * 1024)] {
         assert_eq!(suggest(hopeless), [""; 0], "{hopeless:.20}");
     }
-    let words = || ["gpu", "cpu", "memory", "name"].map(String::from).into_iter();
-    assert_eq!(nearest("memroy", words()), ["memory"]);
-    assert_eq!(nearest("GUP", words()), ["gpu"]);
+    let words = ["gpu", "cpu", "memory", "name"].map(String::from);
+    assert_eq!(nearest("memroy", words.iter().cloned()), ["memory"]);
+    assert_eq!(nearest("GUP", words.iter().cloned()), ["gpu"]);
 }

@@ -80,7 +80,9 @@ pub(crate) fn ask(
     if let Some(answers) = answers {
         return answers;
     }
-    problems.extend(fault.map(|fault| fault.problem("the loader", Severity::Error)));
+    if let Some(fault) = fault {
+        problems.push(fault.problem("the loader", Severity::Error));
+    }
     if questions.null_platform.is_none() {
         return LoaderAnswers::default();
     }
@@ -93,10 +95,13 @@ fn restriction(found: &Discovery, needs_drivers: bool) -> Option<Variables> {
     let loader = Path::new(found.loader()?);
     let mut kinds = found.problems().iter().map(Problem::kind);
     let is_harmed = kinds.any(|kind| kind.is_fault() || *kind == ProblemKind::Clash);
-    let only = match found.platforms().next().filter(|_| needs_drivers) {
-        Some(first) => Some(library_name(first.driver().filter(|_| is_harmed)?, Some(loader))),
-        None => None,
-    };
+    let mut only = None;
+    if needs_drivers && let Some(first) = found.platforms().next() {
+        if !is_harmed {
+            return None;
+        }
+        only = Some(library_name(first.driver()?, Some(loader)));
+    }
     Restriction::of(LoaderFile::read(loader).as_ref()).to(only.as_deref())
 }
 

@@ -207,7 +207,8 @@ fn attach(device: &Device) -> Result<(Device, LiveDevice)> {
 /// Whether a function that came with `version` may be called. The loader has them all, and jumps
 /// past the end of an older driver's table.
 fn supports(device: &Device, version: Version) -> bool {
-    device.platform().opencl_version() >= Some(version) && device.opencl_version() >= Some(version)
+    device.platform().opencl_version().is_some_and(|own| own >= version)
+        && device.opencl_version().is_some_and(|own| own >= version)
 }
 
 fn new_queue(context: &Context, flags: u64) -> Result<objects::Queue> {

@@ -55,6 +55,11 @@ fn loader_link(kind: LinkKind, loader: &LoaderFile) -> Link {
     Link::new(kind, loader.path.display()).saying(detail)
 }
 
+/// Whether a problem is shown on the line of this driver. A failed build is shown on its device's.
+fn counts_against(problem: &Problem, driver: &str) -> bool {
+    problem.driver() == Some(driver) && *problem.kind() != ProblemKind::CannotBuild
+}
+
 struct Chain<'a> {
     facts: &'a Facts,
     problems: &'a [Problem],
@@ -117,18 +122,20 @@ impl Chain<'_> {
 
     fn driver(&self, driver: &RegisteredDriver) -> Link {
         let name = driver.name();
-        let about = |problem: &Problem| {
-            problem.driver() == Some(&name) && *problem.kind() != ProblemKind::CannotBuild
-        };
-        let mut link = Link::new(LinkKind::Driver, &name).rated(self.worst(about));
-        let kinds = self.problems.iter().filter(|it| about(it) && it.severity() > Severity::Note);
+
+        let mut link = Link::new(LinkKind::Driver, &name)
+            .rated(self.worst(|problem| counts_against(problem, &name)));
+        let kinds = self
+            .problems
+            .iter()
+            .filter(|it| counts_against(it, &name) && it.severity() > Severity::Note);
         let mut details: Vec<_> = kinds.map(|problem| problem.kind().to_string()).collect();
         details.dedup();
         if let NamedBy::Variable(variable) = driver.entry.named_by {
             details.insert(0, format!("from {variable}"));
         }
         if matches!(driver.refusal(), Some(Refusal::Declined(_)))
-            && link.severity <= Some(Severity::Note)
+            && link.severity.is_none_or(|severity| severity == Severity::Note)
         {
             details.push("no platform".to_owned());
         }
@@ -139,13 +146,14 @@ impl Chain<'_> {
         }
         link.detail = (!details.is_empty()).then(|| details.join(", "));
 
-        link.links.extend(driver.library.as_ref().map(|library| {
+        if let Some(library) = &driver.library {
             let severity = self.worst(|problem| {
                 use ProblemKind::{LibraryMissing, LibraryUnloadable};
-                about(problem) && matches!(problem.kind(), LibraryMissing | LibraryUnloadable)
+                counts_against(problem, &name)
+                    && matches!(problem.kind(), LibraryMissing | LibraryUnloadable)
             });
-            Link::new(LinkKind::Library, library.file.display()).rated(severity)
-        }));
+            link.links.push(Link::new(LinkKind::Library, library.file.display()).rated(severity));
+        }
         let output = driver.probe.iter().flat_map(|probe| probe.output.lines());
         let lines: Vec<_> = output.filter(|line| !line.trim().is_empty()).collect();
         let last = lines.iter().skip(lines.len().saturating_sub(LAST_LINES));

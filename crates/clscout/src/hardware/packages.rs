@@ -33,8 +33,7 @@ pub(crate) enum Package {
 impl Distribution {
     /// From the text of `os-release`: by `ID`, else by the first of `ID_LIKE` that we know.
     pub(crate) fn parse(os_release: &str) -> Self {
-        let value = |key| os_release.lines().find_map(|line| line.trim().strip_prefix(key));
-        let values = [value("ID="), value("ID_LIKE=")].into_iter().flatten();
+        let values = ["ID=", "ID_LIKE="].into_iter().filter_map(|key| value_of(key, os_release));
         let mut words = values.flat_map(|value| value.split(|c: char| !c.is_ascii_alphanumeric()));
         let distribution = words.find_map(|word| match word {
             "debian" => Some(Self::Debian),
@@ -154,6 +153,11 @@ impl Distribution {
             Self::Alpine => 4,
         }]
     }
+}
+
+/// What follows `key` on the first line of `os_release` that starts with it.
+fn value_of<'a>(key: &str, os_release: &'a str) -> Option<&'a str> {
+    os_release.lines().find_map(|line| line.trim().strip_prefix(key))
 }
 
 #[cfg(test)]

@@ -29,21 +29,24 @@ const VENDORS: &[(Vendor, u32, &[&str])] = &[
 impl Vendor {
     /// By the PCI id where that is one, else by the name: macOS makes its vendor ids up.
     pub(crate) fn identify(id: Option<u32>, name: impl FnOnce() -> Option<String>) -> Self {
-        let by_name = || {
-            let name = name()?.to_ascii_lowercase();
-            let first = name.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
-            VENDORS.iter().find(|(_, _, words)| words.contains(&first))
-        };
-        let by_id = VENDORS.iter().find(|(_, known, _)| Some(*known) == id);
-        by_id.or_else(by_name).map_or(Self::Other, |(vendor, ..)| *vendor)
+        id.and_then(Self::by_id).or_else(|| Self::by_name(&name()?)).unwrap_or(Self::Other)
+    }
+
+    fn by_id(id: u32) -> Option<Self> {
+        VENDORS.iter().find(|(_, known, _)| *known == id).map(|(vendor, ..)| *vendor)
+    }
+
+    fn by_name(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let first = name.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+        VENDORS.iter().find(|(_, _, words)| words.contains(&first)).map(|(vendor, ..)| *vendor)
     }
 
     /// The maker with this PCI vendor id, if it is one whose PCI GPUs have OpenCL drivers. Virtual
     /// and server display adapters have none.
     #[cfg(feature = "doctor")]
     pub(crate) fn of_pci_gpu(id: u32) -> Option<Self> {
-        let vendor = Self::identify(Some(id), || None);
-        matches!(vendor, Self::Amd | Self::Intel | Self::Nvidia).then_some(vendor)
+        Self::by_id(id).filter(|vendor| matches!(vendor, Self::Amd | Self::Intel | Self::Nvidia))
     }
 }
 
@@ -68,7 +71,9 @@ mod tests {
 
     #[test]
     fn the_name_decides_where_the_id_is_made_up() {
-        let identify = |id, name: &str| Vendor::identify(Some(id), || Some(name.to_owned()));
+        fn identify(id: u32, name: &str) -> Vendor {
+            Vendor::identify(Some(id), || Some(name.to_owned()))
+        }
         assert_eq!(identify(0x0102_7F00, "Apple"), Vendor::Apple);
         assert_eq!(identify(0xFFFF_FFFF, "Intel(R) Corporation"), Vendor::Intel);
         assert_eq!(identify(0x0102_1E00, "Advanced Micro Devices, Inc."), Vendor::Amd);

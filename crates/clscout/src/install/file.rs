@@ -23,20 +23,25 @@ pub(crate) enum Unread {
 
 /// The first `limit` bytes of a regular file. Nothing else is opened.
 pub(crate) fn read_regular(path: &Path, limit: u64) -> Result<Vec<u8>, Unread> {
-    let explain = |error: io::Error| match error.kind() {
+    let metadata = fs::metadata(path).map_err(|error| explain(path, &error))?;
+    if !metadata.is_file() {
+        return Err(irregular(metadata.file_type()));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
+    File::open(path)
+        .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+        .map_err(|error| explain(path, &error))?;
+    Ok(bytes)
+}
+
+fn explain(path: &Path, error: &io::Error) -> Unread {
+    match error.kind() {
         io::ErrorKind::PermissionDenied => Unread::Denied,
         _ if path.is_symlink() && !path.exists() => Unread::Dangling,
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Unread::Missing,
         io::ErrorKind::InvalidFilename => Unread::Missing,
         _ => Unread::Failed(error.to_string()),
-    };
-    let metadata = fs::metadata(path).map_err(explain)?;
-    if !metadata.is_file() {
-        return Err(irregular(metadata.file_type()));
     }
-    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
-    File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(explain)?;
-    Ok(bytes)
 }
 
 fn irregular(kind: fs::FileType) -> Unread {

@@ -83,7 +83,10 @@ impl Unreadable {
     /// The deepest part of the path that the user can still see.
     pub(crate) fn on_way_to(file: &Path) -> Self {
         let file = path::absolute(file).unwrap_or_else(|_| file.to_owned());
-        let seen = file.ancestors().find_map(|at| Some((at, crate::sys::files::ownership(at)?.0)));
+        let seen = file.ancestors().find_map(|at| {
+            let (owner, ..) = crate::sys::files::ownership(at)?;
+            Some((at, owner))
+        });
         let (path, owner) = seen.unwrap_or((&file, 0));
         Self { path: path.to_owned(), needs_sudo: ![0, owner].contains(&user()) }
     }

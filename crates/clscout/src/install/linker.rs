@@ -26,29 +26,30 @@ pub(crate) struct Linker {
 impl Linker {
     /// The search path of this process.
     pub(crate) fn new() -> Self {
-        let listed = |name| -> Vec<PathBuf> {
-            let list = env::var_os(name).filter(|list| !list.is_empty());
-            list.iter().flat_map(env::split_paths).collect()
-        };
         if cfg!(windows) {
             let beside = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
             let system = env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32"));
             let first = beside.into_iter().chain(system).collect();
-            return Self { first, cache: Vec::new(), last: listed("PATH") };
+            return Self { first, cache: Vec::new(), last: folders_in("PATH") };
         }
         let name = if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
         let cache = read_regular(Path::new(CACHE), MAX_CACHE).unwrap_or_default();
+        let mut last = Self::system_folders();
         // glibc reaches /usr/local/lib through its cache alone; other linkers search it.
-        let local = cache.is_empty().then(|| PathBuf::from("/usr/local/lib"));
-        let last = local.into_iter().chain(Self::system_folders()).collect();
-        Self { first: listed(name), cache, last }
+        if cache.is_empty() {
+            last.insert(0, "/usr/local/lib".into());
+        }
+        Self { first: folders_in(name), cache, last }
     }
 
     /// The folders that the linker searches with no configuration.
     pub(crate) fn system_folders() -> Vec<PathBuf> {
         let multiarch = format!("lib/{}-linux-gnu", env::consts::ARCH);
-        let under = |name: &str| [Path::new("/").join(name), Path::new("/usr").join(name)];
-        [&multiarch, "lib64", "lib"].into_iter().flat_map(under).collect()
+        let mut folders = Vec::new();
+        for name in [&multiarch, "lib64", "lib"] {
+            folders.extend([Path::new("/").join(name), Path::new("/usr").join(name)]);
+        }
+        folders
     }
 
     /// The file that loading `name` opens. Like the linker, the search passes over libraries for
@@ -67,11 +68,12 @@ impl Linker {
 
     /// Every file of this name on the search path, in the linker's order.
     pub(crate) fn candidates<'a>(&'a self, name: &'a OsStr) -> impl Iterator<Item = PathBuf> + 'a {
-        let within = move |folders: &'a [PathBuf]| folders.iter().map(move |at| at.join(name));
+        let first = self.first.iter().map(move |folder| folder.join(name));
         let cached = cache_entries(&self.cache)
             .filter(move |(key, _)| *key == name.as_encoded_bytes())
             .map(|(_, path)| os_string(path).into());
-        within(&self.first).chain(cached).chain(within(&self.last)).filter(|path| path.exists())
+        let last = self.last.iter().map(move |folder| folder.join(name));
+        first.chain(cached).chain(last).filter(|path| path.exists())
     }
 
     /// Whether the linker takes `name` as it stands, with no search.
@@ -80,18 +82,31 @@ impl Linker {
     }
 }
 
+/// The folders that a variable such as `PATH` lists.
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    match env::var_os(variable) {
+        Some(list) if !list.is_empty() => env::split_paths(&list).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// The names and paths in glibc's cache. Its old format, if present, comes before the magic.
 fn cache_entries(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let start = file.windows(CACHE_MAGIC.len()).position(|window| window == CACHE_MAGIC);
     let cache = start.map_or(&[][..], |start| &file[start..]);
-    let number = move |at: usize| {
-        let bytes = cache.get(at..)?.first_chunk()?;
-        Some(u32::from_ne_bytes(*bytes) as usize)
-    };
-    let text = move |at| Some(c_string(cache.get(number(at)?..)?));
-    (0..number(CACHE_MAGIC.len()).unwrap_or(0))
+    (0..number_at(cache, CACHE_MAGIC.len()).unwrap_or(0))
         .map(|index| CACHE_HEADER + index * CACHE_ENTRY)
-        .map_while(move |entry| Some((text(entry + 4)?, text(entry + 8)?)))
+        .map_while(move |entry| Some((text_at(cache, entry + 4)?, text_at(cache, entry + 8)?)))
+}
+
+fn number_at(cache: &[u8], at: usize) -> Option<usize> {
+    let bytes = cache.get(at..)?.first_chunk()?;
+    Some(u32::from_ne_bytes(*bytes) as usize)
+}
+
+/// The string whose offset is stored at `at`.
+fn text_at(cache: &[u8], at: usize) -> Option<&[u8]> {
+    Some(c_string(cache.get(number_at(cache, at)?..)?))
 }
 
 /// The processor that an ELF file is built for.

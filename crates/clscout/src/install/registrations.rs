@@ -240,11 +240,11 @@ mod tests {
         fs::create_dir(folder.path().join("inner")).unwrap();
         fs::write(folder.path().join("inner/a.icd"), "liba.so").unwrap();
         std::os::unix::fs::symlink("..", folder.path().join("inner/loop")).unwrap();
-        let count = |padding: usize| {
+        fn count(folder: &Path, padding: usize) -> usize {
             let file = format!("{OCL_ICD}/env/etc/OpenCL/vendors{}", "\0".repeat(padding));
-            LoaderFile::parse(Path::new("loader"), file.as_bytes()).icd_files(folder.path()).len()
-        };
-        assert_eq!((count(200), count(8)), (1, 0));
+            LoaderFile::parse(Path::new("loader"), file.as_bytes()).icd_files(folder).len()
+        }
+        assert_eq!((count(folder.path(), 200), count(folder.path(), 8)), (1, 0));
     }
 
     #[test]

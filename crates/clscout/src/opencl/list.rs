@@ -71,21 +71,32 @@ pub(super) fn platforms_by(call: PlatformIds) -> Result<Vec<Handle>, ListError> 
 ///
 /// `platform` is null or one of the platforms of `api`.
 pub(super) unsafe fn devices(api: &Api, platform: Handle) -> Result<Vec<Handle>, ListError> {
-    let call = api.clGetDeviceIDs()?;
-    let of_type = |device_type| {
-        handles("clGetDeviceIDs", Code::DEVICE_NOT_FOUND, DEVICES, |room, list, count| {
-            // SAFETY: the caller vouches for the platform, and `handles` for the pointers.
-            unsafe { call(platform.0, device_type, room, list, count) }
-        })
-    };
-    let mut devices = of_type(TYPE_ALL)?;
+    // SAFETY: passed on from the caller.
+    let mut devices = unsafe { devices_of_type(api, platform, TYPE_ALL) }?;
+    // SAFETY: passed on from the caller.
+    let customs = unsafe { devices_of_type(api, platform, TYPE_CUSTOM) };
     // Drivers older than OpenCL 1.2 refuse this type, which only means that they have none.
-    for custom in of_type(TYPE_CUSTOM).unwrap_or_default() {
+    for custom in customs.unwrap_or_default() {
         if devices.len() < MAX_DEVICES && !devices.contains(&custom) {
             devices.push(custom);
         }
     }
     Ok(devices)
+}
+
+/// # Safety
+///
+/// As for [`devices`].
+unsafe fn devices_of_type(
+    api: &Api,
+    platform: Handle,
+    device_type: u64,
+) -> Result<Vec<Handle>, ListError> {
+    let call = api.clGetDeviceIDs()?;
+    handles("clGetDeviceIDs", Code::DEVICE_NOT_FOUND, DEVICES, |room, list, count| {
+        // SAFETY: the caller vouches for the platform, and `handles` for the pointers.
+        unsafe { call(platform.0, device_type, room, list, count) }
+    })
 }
 
 /// The numbers of GPUs, CPUs and devices, as ocl-icd counts them to sort its platforms.

@@ -217,10 +217,10 @@ impl Live {
         let root = std::iter::successors(device.parent(), |ancestor| ancestor.parent())
             .take(MAX_NESTING)
             .find_map(|ancestor| self.position(ancestor.raw()));
-        let Some(root) = root else { return Ok(None) };
+        let Some(root @ (platform, _)) = root else { return Ok(None) };
         // SAFETY: the caller vouches for the device, and only OpenCL 1.2 gives one a parent.
         CallError::check("clRetainDevice", unsafe { api.clRetainDevice()?(device.raw()) })?;
-        let device = LiveDevice { platform: self.platforms[root.0].handle, ..device };
+        let device = LiveDevice { platform: self.platforms[platform].handle, ..device };
         Ok(Some(SubDevice { device, root }))
     }
 }

@@ -122,8 +122,8 @@ mod tests {
 
     #[test]
     fn steps_stop_at_a_failure_and_parts_do_not() {
-        let both = || vec![Fix::unset("A"), Fix::unset("B")];
-        assert_eq!(Fix::Steps(both()).to_string(), "unset A && unset B");
-        assert_eq!(Fix::All(both()).to_string(), "unset A; unset B");
+        let both = vec![Fix::unset("A"), Fix::unset("B")];
+        assert_eq!(Fix::Steps(both.clone()).to_string(), "unset A && unset B");
+        assert_eq!(Fix::All(both).to_string(), "unset A; unset B");
     }
 }

@@ -28,11 +28,15 @@ fn is_plain(byte: u8) -> bool {
 /// form, since `$(…)` drops them.
 fn printed(word: &[u8]) -> String {
     let newlines = word.iter().rev().take_while(|&&byte| byte == b'\n').count();
-    let spell = |(at, &byte): (usize, &u8)| match is_plain(byte) && (at, byte) != (0, b'-') {
-        true => char::from(byte).to_string(),
-        false => format!(r"\{byte:03o}"),
-    };
-    let format: String = word[..word.len() - newlines].iter().enumerate().map(spell).collect();
+    let mut format = String::new();
+    for (at, &byte) in word[..word.len() - newlines].iter().enumerate() {
+        // `printf` would take a dash at the start for an option.
+        if is_plain(byte) && (at, byte) != (0, b'-') {
+            format.push(char::from(byte));
+        } else {
+            format += &format!(r"\{byte:03o}");
+        }
+    }
     format!(r#""$(printf '{format}')"{}"#, r"$'\n'".repeat(newlines))
 }
 

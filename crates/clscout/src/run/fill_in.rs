@@ -22,7 +22,6 @@ const PEER_LISTS: [(u32, u32); 2] = [(0x12AB, 0x12AC), (0x4088, 0x4089)];
 /// A report loses the space that the specification puts after the number in a version, and
 /// programs look for it.
 pub(super) fn end_versions(answers: &mut Answers) {
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     for id in VERSIONS {
         let Some(Ok(bytes)) = answers.get_mut(&id) else { continue };
         let text = str::from_utf8(bytes).ok().and_then(|text| text.strip_suffix('\0'));
@@ -31,6 +30,10 @@ pub(super) fn end_versions(answers: &mut Answers) {
             bytes.insert(bytes.len() - 1, b' ');
         }
     }
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
 }
 
 /// Reports leave out what the specification fixes for every device that is not a sub-device, and

@@ -121,10 +121,13 @@ impl Environment {
 
     /// Gives a command these [`variables`](Self::variables).
     pub fn apply<'c>(&self, command: &'c mut Command) -> &'c mut Command {
-        self.variables().fold(command, |command, (name, value)| match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        })
+        for (name, value) in self.variables() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command
     }
 
     /// Replaces this process with `command`, and returns only if that fails.

@@ -32,30 +32,42 @@ impl Plan {
         let libraries = drivers.map(|all| all.iter().map(|one| library(one, loader)).collect());
         let mut plan = Self { libraries, filter: None, cuda_devices: None };
         if loader.reads(variable::LAYERS) {
-            let as_listed =
-                |chosen: &VisiblePlatform| chosen.is_whole() && defaults_to_first(chosen);
             let fits = loaded.extra(view).is_some_and(<[Platform]>::is_empty);
-            if filtered || !fits || !view.platforms.iter().all(as_listed) {
+            if filtered || !fits || !view.platforms.iter().all(is_as_listed) {
                 let shown = view.platforms.iter().map(|chosen| loaded.describe(chosen, loader));
                 plan.filter = Some(shown.collect());
             }
             return Ok(plan);
         }
 
-        let refuse = |task| Error::NoLayers { loader: loader.path.clone(), task };
-        let is_empty = |platform: &Platform| platform.devices().len() == 0;
         if !loaded.extra(view).is_some_and(|extra| extra.iter().all(is_empty)) {
-            return Err(refuse("hide or reorder the platforms of a driver".to_owned()));
+            return Err(no_layers(loader, "hide or reorder the platforms of a driver".to_owned()));
         }
         // NVIDIA's variable applies to every platform of that driver alike.
         let one_cuda = loaded.platforms.iter().filter(|platform| is_cuda(platform)).count() == 1;
         for chosen in view.platforms.iter().filter(|chosen| !chosen.is_whole()) {
             let uuids = cuda_devices(chosen).filter(|_| one_cuda && is_cuda(&chosen.platform));
-            let task = || format!("hide or reorder the devices of platform {}", chosen.platform);
-            plan.cuda_devices = Some(uuids.ok_or_else(|| refuse(task()))?);
+            if uuids.is_none() {
+                let task = format!("hide or reorder the devices of platform {}", chosen.platform);
+                return Err(no_layers(loader, task));
+            }
+            plan.cuda_devices = uuids;
         }
         Ok(plan)
     }
+}
+
+fn no_layers(loader: &LoaderFile, task: String) -> Error {
+    Error::NoLayers { loader: loader.path.clone(), task }
+}
+
+/// Whether the driver itself shows the platform's devices as they were chosen.
+fn is_as_listed(chosen: &VisiblePlatform) -> bool {
+    chosen.is_whole() && defaults_to_first(chosen)
+}
+
+fn is_empty(platform: &Platform) -> bool {
+    platform.devices().len() == 0
 }
 
 /// The platforms that the program's loader will list if no layer steps in.
@@ -69,12 +81,14 @@ struct Loaded {
 
 impl Loaded {
     fn new(view: &View, drivers: Option<&[&Driver]>, loader: &LoaderFile) -> Self {
-        let all = || view.machine.platforms();
         let Some(drivers) = drivers else {
-            return Self { platforms: all().collect(), by_driver: false, order_is_known: true };
+            let platforms = view.machine.platforms().collect();
+            return Self { platforms, by_driver: false, order_is_known: true };
         };
-        let of = |&driver| all().filter(move |platform| platform.driver() == Some(driver));
-        let platforms: Vec<_> = drivers.iter().flat_map(of).collect();
+        let mut platforms = Vec::new();
+        for &driver in drivers {
+            platforms.extend(view.machine.platforms().filter(|it| it.driver() == Some(driver)));
+        }
         let order_is_known = loader.kind != LoaderKind::OclIcd || platforms.len() == drivers.len();
         Self { platforms, by_driver: true, order_is_known }
     }
@@ -126,11 +140,14 @@ fn name(platform: &Platform) -> Vec<u8> {
 }
 
 fn types(platform: &Platform) -> Vec<u64> {
-    let bits = |device: Device| match &*device.answer(property::TYPE.property().id()) {
+    platform.devices().map(|device| type_bits(&device)).collect()
+}
+
+fn type_bits(device: &Device) -> u64 {
+    match &*device.answer(property::TYPE.property().id()) {
         Answer::Bytes(bytes) => filter::device_type(bytes),
         _ => 0,
-    };
-    platform.devices().map(bits).collect()
+    }
 }
 
 /// A driver's default device is its first, unless a later one says so in its type.
@@ -146,9 +163,13 @@ fn is_cuda(platform: &Platform) -> bool {
 /// The devices as `CUDA_VISIBLE_DEVICES` names them, if each has a UUID of its own.
 fn cuda_devices(chosen: &VisiblePlatform) -> Option<String> {
     let all: Vec<_> = chosen.platform.devices().filter_map(|device| device.uuid()).collect();
-    let name = |device: &Device| {
+    let mut names = Vec::new();
+    for device in &chosen.devices {
         let uuid = device.uuid()?;
-        (all.iter().filter(|other| **other == uuid).count() == 1).then(|| format!("GPU-{uuid}"))
-    };
-    Some(chosen.devices.iter().map(name).collect::<Option<Vec<_>>>()?.join(","))
+        if all.iter().filter(|other| **other == uuid).count() != 1 {
+            return None;
+        }
+        names.push(format!("GPU-{uuid}"));
+    }
+    Some(names.join(","))
 }

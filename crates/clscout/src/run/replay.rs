@@ -8,7 +8,7 @@ use super::fill_in;
 use super::view::{View, VisiblePlatform};
 use crate::catalog::{Kind, Object, Property};
 use crate::machine::Device;
-use crate::record::{self, Answer, Silence};
+use crate::record::{self, Answer, PlatformRecord, Silence};
 use crate::value::{Code, Layout, Width, device_handle};
 
 /// The chosen platforms and devices, numbered from 0 and in this host's layout.
@@ -21,51 +21,67 @@ pub(super) fn platforms(view: &View) -> Vec<answers::Platform> {
             handles.insert(old, answers::device_handle(platform, position));
         }
     }
-    let translator = Translator { layout: record.layout, handles };
-    let platform = |VisiblePlatform { platform, devices }: &VisiblePlatform| {
-        let recorded = record.platforms.iter().find(|found| found.index == platform.index())?;
-        let device = |device: &Device| {
-            let recorded = &recorded.devices.get(device.positions().1)?.answers;
-            let mut answers = translator.answers(Object::Device, recorded);
-            fill_in::add_fixed_answers(device, &mut answers);
-            fill_in::count_visible_peers(&mut answers);
-            if record.history.from_report {
-                fill_in::end_versions(&mut answers);
-            }
-            Some(answers)
-        };
-        let mut answers = translator.answers(Object::Platform, &recorded.answers);
-        fill_in::make_loadable(&mut answers);
-        if record.history.from_report {
-            fill_in::end_versions(&mut answers);
+    let translator =
+        Translator { layout: record.layout, from_report: record.history.from_report, handles };
+    let mut platforms = Vec::new();
+    for chosen in &view.platforms {
+        if let Some(recorded) =
+            record.platforms.iter().find(|it| it.index == chosen.platform.index())
+        {
+            platforms.push(translator.platform(chosen, recorded));
         }
-        Some(answers::Platform { answers, devices: devices.iter().filter_map(device).collect() })
-    };
-    view.platforms.iter().filter_map(platform).collect()
+    }
+    platforms
 }
 
 struct Translator {
     /// The layout of the record.
     layout: Layout,
+    /// Whether the record was rebuilt from a clinfo report.
+    from_report: bool,
     /// The new handle of each device that is shown, by its old one.
     handles: HashMap<u64, usize>,
 }
 
 impl Translator {
+    fn platform(&self, chosen: &VisiblePlatform, recorded: &PlatformRecord) -> answers::Platform {
+        let mut answers = self.answers(Object::Platform, &recorded.answers);
+        fill_in::make_loadable(&mut answers);
+        if self.from_report {
+            fill_in::end_versions(&mut answers);
+        }
+        let devices = chosen.devices.iter().filter_map(|device| self.device(device, recorded));
+        answers::Platform { answers, devices: devices.collect() }
+    }
+
+    fn device(&self, device: &Device, platform: &PlatformRecord) -> Option<Answers> {
+        let (_, position) = device.positions();
+        let mut answers = self.answers(Object::Device, &platform.devices.get(position)?.answers);
+        fill_in::add_fixed_answers(device, &mut answers);
+        fill_in::count_visible_peers(&mut answers);
+        if self.from_report {
+            fill_in::end_versions(&mut answers);
+        }
+        Some(answers)
+    }
+
     /// What the record does not say is left out, and so gets `CL_INVALID_VALUE`: of the errors that
     /// a query may give, only that one means "no such answer".
     fn answers(&self, object: Object, recorded: &record::Answers) -> Answers {
-        let translate = |(&id, answer): (&u32, &Answer)| {
-            let answer = match answer {
-                Answer::Bytes(bytes) => Ok(self.bytes(Property::by_id(object, id), bytes)?),
-                Answer::Failed(code) => Err(code.number()),
-                Answer::Silent(Silence::NotRecorded | Silence::NotAsked) => return None,
-                // The driver plays no faults: a crash, a hang or a wild size is a plain failure.
-                Answer::Silent(_) | Answer::TooLarge(_) => Err(Code::OUT_OF_RESOURCES.number()),
-            };
-            Some((id, answer))
-        };
-        recorded.iter().filter_map(translate).collect()
+        recorded
+            .iter()
+            .filter_map(|(&id, answer)| Some((id, self.answer(object, id, answer)?)))
+            .collect()
+    }
+
+    fn answer(&self, object: Object, id: u32, answer: &Answer) -> Option<Result<Vec<u8>, i32>> {
+        Some(match answer {
+            Answer::Bytes(bytes) => Ok(self.bytes(Property::by_id(object, id), bytes)?),
+            Answer::Failed(code) => Err(code.number()),
+            Answer::Silent(Silence::NotRecorded | Silence::NotAsked) => return None,
+            // The driver plays no faults: a crash, a hang or a wild size is a plain failure.
+            Answer::Silent(_) | Answer::TooLarge(_) => Err(Code::OUT_OF_RESOURCES.number()),
+        })
     }
 
     fn bytes(&self, property: Option<&Property>, bytes: &[u8]) -> Option<Vec<u8>> {
@@ -91,7 +107,7 @@ impl Translator {
 mod tests {
     use super::*;
     use crate::machine::Discovery;
-    use crate::record::{DeviceRecord, Origin, PlatformRecord, Record};
+    use crate::record::{DeviceRecord, Origin, Record};
 
     /// What is served for `id`, where a machine of that layout answered `bytes`.
     fn served(layout: Layout, id: u32, bytes: &[u8]) -> Vec<u8> {
@@ -125,7 +141,9 @@ mod tests {
 
     #[test]
     fn answers_are_served_in_the_layout_of_this_host() {
-        let sizes = |sizes: &[usize]| sizes.iter().flat_map(|size| size.to_ne_bytes()).collect();
+        fn sizes(sizes: &[usize]) -> Vec<u8> {
+            sizes.iter().flat_map(|size| size.to_ne_bytes()).collect()
+        }
         let name = [b"cl_khr_a".as_slice(), &[0; 56]].concat();
         for (pointer_bytes, big_endian) in [(4, false), (4, true), (8, false), (8, true)] {
             let layout = Layout { pointer_bytes, big_endian };

@@ -29,9 +29,11 @@ pub(super) struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     pub(super) fn new(folder: &'a Folder) -> Self {
-        let by_index = Selector::from_env().is_ok_and(|selector| selector.names_an_index());
-        let stale = STALE.into_iter().chain(by_index.then_some(Selector::VARIABLE));
-        Self { folder, variables: stale.map(|name| (name, None)).collect() }
+        let mut variables = Variables::from(STALE.map(|name| (name, None)));
+        if Selector::from_env().is_ok_and(|selector| selector.names_an_index()) {
+            variables.insert(Selector::VARIABLE, None);
+        }
+        Self { folder, variables }
     }
 
     pub(super) fn into_variables(self) -> Variables {

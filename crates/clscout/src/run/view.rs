@@ -41,11 +41,8 @@ impl View {
     }
 
     pub(super) fn everything(machine: &Discovery) -> Self {
-        let whole = |platform: Platform| VisiblePlatform {
-            devices: platform.devices().collect(),
-            platform,
-        };
-        Self { machine: machine.clone(), platforms: machine.platforms().map(whole).collect() }
+        let platforms = machine.platforms().map(VisiblePlatform::whole).collect();
+        Self { machine: machine.clone(), platforms }
     }
 
     /// The drivers of the chosen platforms, each once and in their order, if all are known.
@@ -62,6 +59,10 @@ impl View {
 }
 
 impl VisiblePlatform {
+    fn whole(platform: Platform) -> Self {
+        Self { devices: platform.devices().collect(), platform }
+    }
+
     /// Whether these are all of the platform's devices, in its own order.
     pub(super) fn is_whole(&self) -> bool {
         let all = self.platform.devices().map(|device| device.index());

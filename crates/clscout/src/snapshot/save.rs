@@ -34,9 +34,9 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let folder = folder_of(&path);
-        let holds_descriptors =
-            |real: PathBuf| real.starts_with("/proc") || real == Path::new("/dev/fd");
-        if folder.canonicalize().is_ok_and(holds_descriptors) {
+        if let Ok(real) = folder.canonicalize()
+            && (real.starts_with("/proc") || real == Path::new("/dev/fd"))
+        {
             return None;
         }
         match fs::read_link(&path) {

@@ -18,11 +18,10 @@ impl Constants {
     /// The value of a name in any case, with or without its prefix and vendor suffix.
     pub fn value(&self, name: &str) -> Option<i64> {
         let wanted = without_vendor(name.trim());
-        let same = |known: &str| known.eq_ignore_ascii_case(wanted);
-        let found = self
-            .entries
-            .iter()
-            .find(|(_, known)| same(without_vendor(known)) || same(self.short(known)));
+        let found = self.entries.iter().find(|(_, known)| {
+            without_vendor(known).eq_ignore_ascii_case(wanted)
+                || self.short(known).eq_ignore_ascii_case(wanted)
+        });
         found.map(|(value, _)| *value)
     }
 

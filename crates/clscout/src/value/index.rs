@@ -42,10 +42,11 @@ impl FromStr for DeviceIndex {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let parse = || {
-            let (platform, device) = text.split_once(':')?;
-            Some(Self::new(platform.trim().parse().ok()?, device.trim().parse().ok()?))
-        };
-        parse().ok_or(ParseError { expected: "an index such as 0:1" })
+        parse(text).ok_or(ParseError { expected: "an index such as 0:1" })
     }
+}
+
+fn parse(text: &str) -> Option<DeviceIndex> {
+    let (platform, device) = text.split_once(':')?;
+    Some(DeviceIndex::new(platform.trim().parse().ok()?, device.trim().parse().ok()?))
 }

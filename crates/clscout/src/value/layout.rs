@@ -43,7 +43,10 @@ impl Layout {
             Width::I32 => i32::try_from(number).is_ok(),
             _ => (0..1 << (8 * size)).contains(&number),
         };
-        let bytes = fits.then(|| number.to_le_bytes().into_iter().take(size))?;
+        if !fits {
+            return None;
+        }
+        let bytes = number.to_le_bytes().into_iter().take(size);
         if self.big_endian {
             out.extend(bytes.rev());
         } else {

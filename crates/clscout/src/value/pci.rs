@@ -26,7 +26,6 @@ pub struct PciAddress {
 impl PciAddress {
     /// The address with these parts, if each is in its range.
     pub(crate) fn new(domain: Option<u32>, bus: u64, device: u64, function: u64) -> Option<Self> {
-        let within = |part: u64, most: u8| u8::try_from(part).ok().filter(|part| *part <= most);
         let (bus, device, function) =
             (within(bus, 255)?, within(device, 31)?, within(function, 7)?);
         Some(Self { domain, bus, device, function })
@@ -74,17 +73,25 @@ impl FromStr for PciAddress {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let hex =
-            |part: &str| u32::from_str_radix(part, 16).ok().filter(|_| !part.starts_with('+'));
-        let parse = || {
-            let (rest, function) = text.trim().rsplit_once('.')?;
-            let (rest, device) = rest.rsplit_once(':')?;
-            let (domain, bus) = match rest.split_once(':') {
-                Some((domain, bus)) => (Some(hex(domain)?), bus),
-                None => (None, rest),
-            };
-            Self::new(domain, hex(bus)?.into(), hex(device)?.into(), hex(function)?.into())
-        };
-        parse().ok_or(ParseError { expected: "a PCI address such as 0000:03:00.0" })
+        parse(text).ok_or(ParseError { expected: "a PCI address such as 0000:03:00.0" })
     }
+}
+
+fn parse(text: &str) -> Option<PciAddress> {
+    let (rest, function) = text.trim().rsplit_once('.')?;
+    let (rest, device) = rest.rsplit_once(':')?;
+    let (domain, bus) = match rest.split_once(':') {
+        Some((domain, bus)) => (Some(hex(domain)?), bus),
+        None => (None, rest),
+    };
+    PciAddress::new(domain, hex(bus)?.into(), hex(device)?.into(), hex(function)?.into())
+}
+
+/// `from_str_radix` alone would take a sign.
+fn hex(digits: &str) -> Option<u32> {
+    if digits.starts_with('+') { None } else { u32::from_str_radix(digits, 16).ok() }
+}
+
+fn within(part: u64, most: u8) -> Option<u8> {
+    u8::try_from(part).ok().filter(|part| *part <= most)
 }

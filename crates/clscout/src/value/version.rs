@@ -71,7 +71,7 @@ impl Version {
 
 /// `str::parse` alone would take a sign.
 fn digits(text: &str) -> Option<u32> {
-    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+    if text.bytes().all(|byte| byte.is_ascii_digit()) { text.parse().ok() } else { None }
 }
 
 impl fmt::Display for Version {
@@ -88,10 +88,13 @@ impl FromStr for Version {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let expected = "a version such as 3.0 or 3.0.1";
-        let mut parts = text.trim().splitn(3, '.');
-        let mut next = || parts.next().map_or(Some(0), digits).ok_or(ParseError { expected });
-        Ok(Version { major: next()?, minor: next()?, patch: next()? })
+        let mut numbers = [0; 3];
+        for (number, part) in numbers.iter_mut().zip(text.trim().splitn(3, '.')) {
+            *number =
+                digits(part).ok_or(ParseError { expected: "a version such as 3.0 or 3.0.1" })?;
+        }
+        let [major, minor, patch] = numbers;
+        Ok(Version { major, minor, patch })
     }
 }
 

@@ -89,17 +89,18 @@ impl BenchJob {
             build(&compute, &source, reporter)
         });
         let mut copied = copied.into_iter();
-        let program = |source: &str| shared.clone().or_else(|_| build(&compute, source, reporter));
 
         let harness = Harness::new(&compute, tuning, &alive);
-        let overhead = latency::measure(&harness, &*program(latency::SOURCE)?)?;
+        let programs = Programs { shared: shared.ok(), compute: &compute, reporter };
+        let overhead = latency::measure(&harness, &*programs.holding(latency::SOURCE)?)?;
         self.conclude(&[Figure::LaunchLatency], Ok(vec![overhead.as_secs_f64() * 1e6]), reporter);
 
         let harness = Harness { pace: Pace::new(overhead, tuning.settle()), ..harness };
         for Benchmark { figures, source, run } in &benchmarks {
             reporter.progress(Progress::Started(figures[0]));
             let values = match run {
-                Run::Kernel(run) => program(source)
+                Run::Kernel(run) => programs
+                    .holding(source)
                     .map_err(Failure::from)
                     .and_then(|program| Ok(vec![run(&harness, &program)?])),
                 Run::Copies(run) => copied.next().unwrap_or_else(|| run(&harness)).map(Vec::from),
@@ -116,14 +117,17 @@ impl BenchJob {
         values: Result<Vec<f64>, Failure>,
         reporter: &Reporter<'_, Progress>,
     ) {
-        let (figures, wanted) =
-            (figures.iter().copied(), |figure: &_| self.figures.contains(figure));
         match values {
-            Ok(values) => (figures.zip(values))
-                .filter(|(figure, _)| wanted(figure))
-                .for_each(|(figure, value)| reporter.progress(Progress::Measured(figure, value))),
+            Ok(values) => {
+                for (figure, value) in figures.iter().zip(values) {
+                    if self.figures.contains(figure) {
+                        reporter.progress(Progress::Measured(*figure, value));
+                    }
+                }
+            }
             Err(failure) => {
-                reporter.progress(Progress::failed(figures.filter(wanted).collect(), failure))
+                let wanted = figures.iter().copied().filter(|figure| self.figures.contains(figure));
+                reporter.progress(Progress::failed(wanted.collect(), failure));
             }
         }
     }
@@ -140,6 +144,23 @@ impl Heartbeat<'_, '_> {
         if self.last.get().elapsed() >= HEARTBEAT_INTERVAL {
             self.reporter.progress(Progress::Alive);
             self.last.set(Instant::now());
+        }
+    }
+}
+
+/// Gives each benchmark a program that holds its kernel.
+struct Programs<'a, 'b> {
+    /// The program of all the kernels, if that could be built.
+    shared: Option<Rc<Program>>,
+    compute: &'a Compute,
+    reporter: &'a Reporter<'b, Progress>,
+}
+
+impl Programs<'_, '_> {
+    fn holding(&self, source: &str) -> Result<Rc<Program>, Error> {
+        match &self.shared {
+            Some(shared) => Ok(Rc::clone(shared)),
+            None => build(self.compute, source, self.reporter),
         }
     }
 }
@@ -165,19 +186,31 @@ fn copy_during<T>(
         return (compile(), Vec::new());
     }
     let (sender, beats) = mpsc::channel();
-    let copy_all = move || {
-        let alive = || _ = sender.send(());
-        let copy = |benchmark: &Benchmark| match benchmark.run {
-            Run::Copies(run) => Some(run(&Harness::new(compute, tuning, &alive))),
-            Run::Kernel(_) => None,
-        };
-        benchmarks.iter().filter_map(copy).collect()
-    };
+
     thread::scope(|scope| {
-        let copying = thread::Builder::new().spawn_scoped(scope, copy_all);
+        let copying = thread::Builder::new().spawn_scoped(scope, move || {
+            run_copies(compute, tuning, benchmarks, &|| _ = sender.send(()))
+        });
         let compiled = compile();
         // The copies may outlast the build, and are no hang while they go on.
-        beats.iter().for_each(|()| alive());
+        for () in &beats {
+            alive();
+        }
         (compiled, copying.ok().and_then(|thread| thread.join().ok()).unwrap_or_default())
     })
+}
+
+fn run_copies(
+    compute: &Compute,
+    tuning: Tuning,
+    benchmarks: &[Benchmark],
+    alive: &dyn Fn(),
+) -> Vec<Copied> {
+    let mut results = Vec::new();
+    for benchmark in benchmarks {
+        if let Run::Copies(run) = benchmark.run {
+            results.push(run(&Harness::new(compute, tuning, alive)));
+        }
+    }
+    results
 }

@@ -25,32 +25,36 @@ impl Benchmark {
     /// Those that the device can run.
     pub fn all(device: &Device, tuning: &Tuning) -> Vec<Self> {
         use Figure as F;
-        let lists = |names: &[&str]| names.iter().any(|name| device.has_extension(name));
         // Since OpenCL 1.2, double precision needs no extension.
         let core_fp64 = device.get(property::DOUBLE_FP_CONFIG).is_ok_and(|flags| flags.bits() != 0);
-        let copies = |figures: [F; 2], run| Self {
-            figures: figures.into(),
-            source: String::new(),
-            run: Run::Copies(run),
-        };
-        let (source, run) = (memory::source(tuning), Run::Kernel(memory::measure));
-        [
-            Some(Self::arithmetic::<Fp32>(F::Fp32, device, tuning)),
-            (core_fp64 || lists(Fp64::EXTENSIONS))
-                .then(|| Self::arithmetic::<Fp64>(F::Fp64, device, tuning)),
-            lists(Fp16::EXTENSIONS).then(|| Self::arithmetic::<Fp16>(F::Fp16, device, tuning)),
-            Some(Self::arithmetic::<Int32>(F::Int32, device, tuning)),
-            Some(Self { figures: vec![F::Memory], source, run }),
-            Some(copies([F::UploadPageable, F::DownloadPageable], transfer::pageable)),
-            Some(copies([F::UploadPinned, F::DownloadPinned], transfer::pinned)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut all = vec![Self::arithmetic::<Fp32>(F::Fp32, device, tuning)];
+        if core_fp64 || lists_any(device, Fp64::EXTENSIONS) {
+            all.push(Self::arithmetic::<Fp64>(F::Fp64, device, tuning));
+        }
+        if lists_any(device, Fp16::EXTENSIONS) {
+            all.push(Self::arithmetic::<Fp16>(F::Fp16, device, tuning));
+        }
+        all.push(Self::arithmetic::<Int32>(F::Int32, device, tuning));
+        all.push(Self {
+            figures: vec![F::Memory],
+            source: memory::source(tuning),
+            run: Run::Kernel(memory::measure),
+        });
+        all.push(Self::copies([F::UploadPageable, F::DownloadPageable], transfer::pageable));
+        all.push(Self::copies([F::UploadPinned, F::DownloadPinned], transfer::pinned));
+        all
+    }
+
+    fn copies(figures: [Figure; 2], run: fn(&Harness) -> transfer::Copied) -> Self {
+        Self { figures: figures.into(), source: String::new(), run: Run::Copies(run) }
     }
 
     fn arithmetic<N: Number>(figure: Figure, device: &Device, tuning: &Tuning) -> Self {
         let source = arithmetic::source::<N>(device, tuning);
         Self { figures: vec![figure], source, run: Run::Kernel(arithmetic::measure::<N>) }
     }
+}
+
+fn lists_any(device: &Device, extensions: &[&str]) -> bool {
+    extensions.iter().any(|name| device.has_extension(name))
 }

@@ -46,10 +46,9 @@ pub(super) fn gpus(root: &Root, found: &Discovery) -> Vec<Gpu> {
         root.list("/sys/bus/pci/devices").iter().filter_map(|at| gpu(at)).collect();
     let mut unplaced = Vec::new();
     for device in found.devices().filter(|device| device.device_type() != Some(DeviceType::Cpu)) {
-        let here = |gpu: &Gpu| device.pci_address().is_some_and(|at| at.fits(gpu.address));
-        if let Some(gpu) = gpus.iter_mut().find(|gpu| gpu.device.is_none() && here(gpu)) {
+        if let Some(gpu) = gpus.iter_mut().find(|gpu| gpu.device.is_none() && is_at(&device, gpu)) {
             gpu.device = Some(device);
-        } else if !gpus.iter().any(here) {
+        } else if !gpus.iter().any(|gpu| is_at(&device, gpu)) {
             unplaced.push(device);
         }
     }
@@ -63,6 +62,11 @@ pub(super) fn gpus(root: &Root, found: &Discovery) -> Vec<Gpu> {
         }
     }
     gpus
+}
+
+/// Whether the device gives the GPU's PCI address as its own.
+fn is_at(device: &Device, gpu: &Gpu) -> bool {
+    device.pci_address().is_some_and(|address| address.fits(gpu.address))
 }
 
 /// Who made a device, if it is a GPU.
@@ -82,13 +86,10 @@ fn gpu(folder: &Path) -> Option<Gpu> {
     let model = number(&folder.join("device")).unwrap_or_default();
     let address = folder.file_name()?.to_str()?.parse().ok()?;
     let kernel_driver = link_name(&folder.join("driver"));
-    (!only_displays(maker, model)).then_some(Gpu {
-        address,
-        maker,
-        model,
-        kernel_driver,
-        device: None,
-    })
+    if only_displays(maker, model) {
+        return None;
+    }
+    Some(Gpu { address, maker, model, kernel_driver, device: None })
 }
 
 /// ATI's chips on the boards of servers: Rage XL, Radeon 7000 and ES1000.
@@ -105,12 +106,14 @@ pub(super) fn nodes(root: &Root) -> Vec<DeviceNode> {
 fn node(root: &Root, path: PathBuf, groups: &str) -> Option<DeviceNode> {
     let name = path.file_name()?.to_str()?;
     let card = root.join("/sys/class/drm").join(name).join("device");
-    let numbered = |prefix| name.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
+
     let maker = match name {
         "kfd" => Some(Vendor::Amd),
         "nvidiactl" | "nvidia-uvm" => Some(Vendor::Nvidia),
-        _ if numbered("nvidia") => Some(Vendor::Nvidia),
-        _ if numbered("renderD") => number(&card.join("vendor")).and_then(Vendor::of_pci_gpu),
+        _ if is_numbered(name, "nvidia") => Some(Vendor::Nvidia),
+        _ if is_numbered(name, "renderD") => {
+            number(&card.join("vendor")).and_then(Vendor::of_pci_gpu)
+        }
         _ => return None,
     };
     let (_, group, mode) = ownership(&path)?;
@@ -134,6 +137,11 @@ fn node(root: &Root, path: PathBuf, groups: &str) -> Option<DeviceNode> {
         address,
         kernel_driver,
     })
+}
+
+/// Whether `name` is `prefix` and then a number, as `renderD128` is.
+fn is_numbered(name: &str, prefix: &str) -> bool {
+    name.strip_prefix(prefix).is_some_and(|rest| rest.parse::<u32>().is_ok())
 }
 
 fn number(file: &Path) -> Option<u32> {

@@ -47,9 +47,10 @@ pub(crate) struct LibraryFile {
 
 impl LibraryFile {
     pub(super) fn examine(name: &OsStr, linker: &Linker) -> Self {
-        let found = match Linker::is_path(name) {
-            true => Some(PathBuf::from(name)),
-            false => linker.find(name).or_else(|| linker.candidates(name).next()),
+        let found = if Linker::is_path(name) {
+            Some(PathBuf::from(name))
+        } else {
+            linker.find(name).or_else(|| linker.candidates(name).next())
         };
         let fault = found.as_deref().map_or(Some(FileFault::Unread(Unread::Missing)), fault);
         let file = found.map_or_else(|| name.into(), |path| path.canonicalize().unwrap_or(path));
@@ -82,7 +83,6 @@ fn fault(path: &Path) -> Option<FileFault> {
 }
 
 fn not_elf(start: &[u8]) -> FileFault {
-    let has = |word: &[u8]| start.windows(word.len()).any(|window| window == word);
     match start {
         [0x7f, b'E', b'L', b'F', ..] => FileFault::Truncated,
         [b'!', b'<', b'a' | b't', ..] => FileFault::Archive,
@@ -91,11 +91,14 @@ fn not_elf(start: &[u8]) -> FileFault {
         _ if start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) => {
             FileFault::Unknown
         }
-        _ if has(b"GNU ld script") || has(b"INPUT(") || has(b"INPUT (") || has(b"GROUP") => {
-            FileFault::LinkerScript
-        }
+        _ if is_linker_script(start) => FileFault::LinkerScript,
         _ => FileFault::Text,
     }
+}
+
+fn is_linker_script(text: &[u8]) -> bool {
+    const SIGNS: [&[u8]; 4] = [b"GNU ld script", b"INPUT(", b"INPUT (", b"GROUP"];
+    SIGNS.iter().any(|sign| text.windows(sign.len()).any(|window| window == *sign))
 }
 
 /// A file that ends inside a segment is worth finding: the linker maps it and dies of `SIGBUS`.

@@ -39,18 +39,22 @@ pub(super) fn follow(
     let mut path = loader.folder(lookup);
     // ocl-icd takes a folder that does not exist for the name of a library. The user did not.
     if path.is_none() && entries.last().is_some_and(leads_nowhere) {
-        path = entries.pop().and(lookup(variable::VENDORS)).map(PathBuf::from);
+        entries.pop();
+        path = lookup(variable::VENDORS).map(PathBuf::from);
     }
-    let folder = path.map(|path| {
-        let names_it = |name: &&str| loader.reads(name) && lookup(name).is_some_and(|v| path == v);
-        VendorsFolder {
-            unreadable: Unreadable::on_way_to(&path),
-            chosen_by: [variable::VENDORS, variable::VENDOR_PATH].into_iter().find(names_it),
-            fault: fs::read_dir(&path).err().map(|error| error.kind()),
-            path,
-        }
+    let folder = path.map(|path| VendorsFolder {
+        unreadable: Unreadable::on_way_to(&path),
+        chosen_by: variable_naming(&path, loader, lookup),
+        fault: fs::read_dir(&path).err().map(|error| error.kind()),
+        path,
     });
     (folder, entries)
+}
+
+/// The variable from which the loader has this folder, if it has it from one.
+fn variable_naming(folder: &Path, loader: &LoaderFile, lookup: Lookup) -> Option<&'static str> {
+    let mut names = [variable::VENDORS, variable::VENDOR_PATH].into_iter();
+    names.find(|name| loader.reads(name) && lookup(name).is_some_and(|value| folder == value))
 }
 
 fn leads_nowhere(entry: &LoaderEntry) -> bool {
@@ -80,9 +84,11 @@ pub(super) fn others(
     for path in names.flat_map(|name| root.libraries(name, &folders, linker)) {
         let Ok(real) = path.canonicalize() else { continue };
         if !seen.contains(&real) && !Architecture::is_foreign(&real) {
-            let is_loader =
-                |file: &LoaderFile| file.kind != LoaderKind::Other || file.vendors.is_some();
-            others.extend(LoaderFile::read(&path).filter(is_loader));
+            if let Some(file) = LoaderFile::read(&path)
+                && (file.kind != LoaderKind::Other || file.vendors.is_some())
+            {
+                others.push(file);
+            }
             seen.push(real);
         }
     }

@@ -87,10 +87,10 @@ impl Search<'_> {
         for (reason, library) in candidates.into_iter().flatten() {
             // A second copy of a driver, in another version, is nothing to register.
             let guessed = matches!(reason, Omission::NoFile);
-            let same = |other: &LibraryFile| {
+            let is_seen = seen.iter().any(|other| {
                 other.file == library.file || (guessed && stem(&other.name) == stem(&library.name))
-            };
-            if library.fault.is_none() && !seen.iter().any(same) {
+            });
+            if library.fault.is_none() && !is_seen {
                 let target = FixTarget::new_icd(home, &icd_stem(&library.name));
                 seen.push(library.clone());
                 unregistered.push(UnregisteredDriver { reason, library, target, probe: None });
@@ -121,8 +121,14 @@ impl Search<'_> {
             None => name.rfind('.').map_or("", |dot| &name[dot..]),
         };
         let is_mistake = MISTAKEN_ENDINGS.contains(&ending);
-        let reason = if is_mistake { Omission::Misnamed } else { Omission::Disabled };
-        (!library.lacks(DRIVER_ENTRY)).then(|| (reason(FixTarget::of(file)), library))
+        if library.lacks(DRIVER_ENTRY) {
+            return None;
+        }
+        let target = FixTarget::of(file);
+        Some((
+            if is_mistake { Omission::Misnamed(target) } else { Omission::Disabled(target) },
+            library,
+        ))
     }
 
     /// What is registered in the system's folder, the loader's own and conda's.

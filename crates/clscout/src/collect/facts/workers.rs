@@ -63,8 +63,12 @@ impl Facts {
         }
 
         let mut probes = probes.collect::<Vec<_>>().into_iter();
-        self.drivers.iter_mut().for_each(|driver| driver.add_probe(probes.next().flatten()));
-        self.unregistered.iter_mut().for_each(|driver| driver.probe = probes.next().flatten());
+        for driver in &mut self.drivers {
+            driver.add_probe(probes.next().flatten());
+        }
+        for driver in &mut self.unregistered {
+            driver.probe = probes.next().flatten();
+        }
     }
 
     /// A probe would add nothing where the file is at fault, or discovery has seen the driver die.

@@ -1,6 +1,6 @@
 //! A digest of everything that a program's binary depends on.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsString};
 use std::{env, fmt};
 
 use sha2::{Digest, Sha256};
@@ -53,7 +53,7 @@ impl CacheKey {
     ) -> Result<Self, &'static str> {
         // Drivers accept the binaries of their earlier versions, and then misbehave.
         let driver_version = device.driver_version().ok_or("the driver has no known version")?;
-        let variable = |name| env::var_os(name).unwrap_or_default();
+
         let extra_options = OPTION_VARIABLES.map(variable);
         if !unit.is_sealed()
             || !extra_options.iter().all(|options| sealed::options(&options.to_string_lossy()))
@@ -62,15 +62,10 @@ impl CacheKey {
         }
 
         let mut digest = Sha256::new();
-        // The length keeps the end of one field from passing for the start of the next.
-        let mut add = |field: &[u8]| {
-            digest.update((field.len() as u64).to_le_bytes());
-            digest.update(field);
-        };
-        add(unit.text().to_bytes());
-        add(options.to_bytes());
+        add(&mut digest, unit.text().to_bytes());
+        add(&mut digest, options.to_bytes());
         for field in [FORMAT, env::consts::ARCH, device.id(), &driver_version] {
-            add(field.as_bytes());
+            add(&mut digest, field.as_bytes());
         }
         let described_by = [
             property::NAME.property(),
@@ -83,17 +78,25 @@ impl CacheKey {
             platform::VERSION.property(),
         ];
         for property in described_by {
-            add(device
-                .value(property)
-                .map(|value| value.to_string())
-                .unwrap_or_default()
-                .as_bytes());
+            let text = device.value(property).map(|value| value.to_string()).unwrap_or_default();
+            add(&mut digest, text.as_bytes());
         }
         for value in extra_options.into_iter().chain(SETTING_VARIABLES.map(variable)) {
-            add(value.as_encoded_bytes());
+            add(&mut digest, value.as_encoded_bytes());
         }
         Ok(Self(digest.finalize().into()))
     }
+}
+
+/// Adds a field after its length, which keeps its end from passing for the start of the next.
+fn add(digest: &mut Sha256, field: &[u8]) {
+    digest.update((field.len() as u64).to_le_bytes());
+    digest.update(field);
+}
+
+/// The value of a variable, empty where it is unset.
+fn variable(name: &str) -> OsString {
+    env::var_os(name).unwrap_or_default()
 }
 
 impl fmt::Display for CacheKey {

@@ -23,9 +23,7 @@ pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, HeaderFolder)> 
     }
     let absolute = path::absolute(file).ok()?;
     let parent = absolute.parent()?;
-    let beside = |header: &str| Path::new(header).is_relative() && parent.join(header).is_file();
-    let directive = |line| quoted_header(line).filter(|(_, header, _)| beside(header));
-    text.split_inclusive('\n').find_map(directive)?;
+    text.split_inclusive('\n').find_map(|line| header_within(parent, line))?;
 
     let full = format!("{}{MAIN_SEPARATOR}", parent.join(".").to_str()?);
     // A header's name has no escapes, so it can only hold the closing mark of the other form.
@@ -34,7 +32,7 @@ pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, HeaderFolder)> 
         .find(|(_, close)| !full.contains([*close, '\n', '\r']))?;
     let mut anchored = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
-        match directive(line) {
+        match header_within(parent, line) {
             Some((before, header, after)) => {
                 anchored.push_str(&format!("{before}{open}{full}{header}{close}{after}"));
             }
@@ -43,6 +41,12 @@ pub(super) fn anchor(text: &str, file: &Path) -> Option<(String, HeaderFolder)> 
     }
     let typed = file.parent()?.join("").to_string_lossy().into_owned();
     Some((anchored, HeaderFolder { full, typed }))
+}
+
+/// Like [`quoted_header`], for a header that is found from `folder`.
+fn header_within<'a>(folder: &Path, line: &'a str) -> Option<(&'a str, &'a str, &'a str)> {
+    quoted_header(line)
+        .filter(|(_, header, _)| Path::new(header).is_relative() && folder.join(header).is_file())
 }
 
 /// What is before, inside and after the quotes of an `#include "…"` line.

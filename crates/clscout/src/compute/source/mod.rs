@@ -60,12 +60,7 @@ impl Source {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let name = path.to_string_lossy();
-        let open = || {
-            let file = File::open(path)?;
-            within_limit(file.metadata()?.len())?;
-            Ok(file)
-        };
-        let file = open().map_err(|cause| unreadable(&name, &cause))?;
+        let file = open_within_limit(path).map_err(|cause| unreadable(&name, &cause))?;
         let Self(mut source) = Self::from_reader(name, file)?;
         if let Some((text, folder)) = include::anchor(&source.text, path) {
             (source.text, source.folder) = (text, Some(folder));
@@ -104,6 +99,12 @@ impl Text {
         );
         Err(Error::Source { name: name.to_owned(), reason })
     }
+}
+
+fn open_within_limit(path: &Path) -> io::Result<File> {
+    let file = File::open(path)?;
+    within_limit(file.metadata()?.len())?;
+    Ok(file)
 }
 
 fn within_limit(size: u64) -> io::Result<()> {

@@ -17,19 +17,25 @@ const HARMLESS: [&str; 8] = ["-D", "-U", "-I", "-O", "-W", "-cl-", "-nv-", "-fno
 /// Whether source text, whose lines end in line feeds, reads nothing else.
 pub(super) fn text(source: &str) -> bool {
     let source = spliced(source);
-    let reads_a_file = |after_hash: &str| {
-        let directive = after_hash.trim_start();
-        // Any directive may hide behind a comment.
-        directive.starts_with("/*") || DIRECTIVES.iter().any(|name| directive.starts_with(name))
-    };
+
     !["#", "%:", "??="].iter().any(|hash| source.split(hash).skip(1).any(reads_a_file))
         && !NAMES.iter().any(|name| source.contains(name))
+}
+
+fn reads_a_file(after_hash: &str) -> bool {
+    let directive = after_hash.trim_start();
+    // Any directive may hide behind a comment.
+    directive.starts_with("/*") || DIRECTIVES.iter().any(|name| directive.starts_with(name))
 }
 
 /// Whether a compiler's options make it read nothing else.
 pub(in crate::compute) fn options(options: &str) -> bool {
     let unquoted = options.replace(['"', '\'', '\\'], "");
-    let harmless = |word: &str| match word.chars().next() {
+    unquoted.split_whitespace().all(is_harmless) && text(&unquoted)
+}
+
+fn is_harmless(word: &str) -> bool {
+    match word.chars().next() {
         // `@` names a file of options, and `-Wp,` hands any option to the preprocessor.
         Some('@') => false,
         Some('-') if word.starts_with("-W") && word.contains(',') => false,
@@ -37,8 +43,7 @@ pub(in crate::compute) fn options(options: &str) -> bool {
             matches!(word, "-w" | "-g") || HARMLESS.iter().any(|start| word.starts_with(start))
         }
         _ => true,
-    };
-    unquoted.split_whitespace().all(harmless) && text(&unquoted)
+    }
 }
 
 /// Joins each line that ends in a backslash to the next, as a preprocessor does first.

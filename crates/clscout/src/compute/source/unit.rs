@@ -146,11 +146,11 @@ mod tests {
 
     #[test]
     fn only_a_text_that_may_read_files_differs_from_build_to_build() {
-        let repeats = |source: &str, options| {
+        fn repeats(source: &str, options: &str) -> bool {
             let sources = [source.into()];
-            let text = || TranslationUnit::join(&sources, options).unwrap().text;
-            text() == text()
-        };
+            let first = TranslationUnit::join(&sources, options).unwrap();
+            first.text == TranslationUnit::join(&sources, options).unwrap().text
+        }
         assert!(repeats("x", "-D A"));
         assert!(!repeats("#include <a.h>", "") && !repeats("x", "-include a.h"));
     }

@@ -26,9 +26,10 @@ pub(super) fn rusticl(facts: &Facts) -> Vec<Problem> {
         return Vec::new();
     };
     let gpus = to_enable(facts);
-    let (names, device) = match gpus.is_empty() {
-        true => (LLVMPIPE.to_owned(), "the CPU"),
-        false => (gpus.join(","), "the GPU"),
+    let (names, device) = if gpus.is_empty() {
+        (LLVMPIPE.to_owned(), "the CPU")
+    } else {
+        (gpus.join(","), "the GPU")
     };
     let value = facts.variable(RUSTICL_ENABLE).filter(|value| !value.is_empty());
     if value.is_some_and(|value| value == names.as_str()) {

@@ -16,14 +16,16 @@ pub(super) fn file_fault(driver: &RegisteredDriver) -> Option<(&LibraryFile, &Fi
 /// The file is missing, or is no library that this program could load.
 pub(super) fn bad_file(facts: &Facts, driver: &RegisteredDriver) -> Option<Problem> {
     let (library, fault) = file_fault(driver)?;
-    let cause = match library.is_missing() && !Linker::is_path(&library.name) {
-        true => "is not found on the dynamic linker's path".to_owned(),
-        false => phrases::file_fault(fault),
+    let cause = if library.is_missing() && !Linker::is_path(&library.name) {
+        "is not found on the dynamic linker's path".to_owned()
+    } else {
+        phrases::file_fault(fault)
     };
     let message = format!("{}, which {cause}", naming(&driver.entry.named_by, &library.name));
-    let kind = match library.is_missing() {
-        true => ProblemKind::LibraryMissing,
-        false => ProblemKind::LibraryUnloadable,
+    let kind = if library.is_missing() {
+        ProblemKind::LibraryMissing
+    } else {
+        ProblemKind::LibraryUnloadable
     };
     let problem = if matches!(fault, FileFault::Foreign(_)) && has_native_build(facts, driver) {
         Problem::new(kind, Severity::Note, message + "; it is there for programs of that kind")
@@ -134,14 +136,16 @@ pub(super) fn dropped(facts: &Facts, driver: &RegisteredDriver) -> Option<Proble
     if blamed || blocked || !driver.platforms.is_empty() {
         return None;
     }
-    let cause = match device.platform().has_extension("cl_khr_icd") {
-        true => "it lacks a function that this loader wants, or needs a newer loader",
-        false => "its platform does not list cl_khr_icd",
+    let cause = if device.platform().has_extension("cl_khr_icd") {
+        "it lacks a function that this loader wants, or needs a newer loader"
+    } else {
+        "its platform does not list cl_khr_icd"
     };
     let lenient = variable::ASSUME_ICD;
-    let fix = match facts.loader.as_ref()?.reads(lenient) && facts.variable(lenient).is_none() {
-        true => Fix::set(lenient, "1"),
-        false => facts.system.install(Package::Loader),
+    let fix = if facts.loader.as_ref()?.reads(lenient) && facts.variable(lenient).is_none() {
+        Fix::set(lenient, "1")
+    } else {
+        facts.system.install(Package::Loader)
     };
     let message = format!("{} has devices, but the loader leaves it out: {cause}", driver.name());
     let problem = Problem::new(ProblemKind::DriverError, Severity::Error, message);

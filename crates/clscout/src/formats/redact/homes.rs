@@ -18,13 +18,15 @@ impl Homes {
     }
 
     fn new(homes: impl Iterator<Item = PathBuf>) -> Self {
-        let homes = homes.chain(["/root".into()]).filter(|home| home.parent().is_some());
-        let plain = |home: PathBuf| home.components().collect::<PathBuf>().into_os_string();
-        let mut homes: Vec<_> = (homes.filter(|home| home.has_root()))
-            .map(|home| plain(home).into_encoded_bytes())
-            .collect();
-        homes.sort_by_key(|home| std::cmp::Reverse(home.len()));
-        Self(homes)
+        let mut paths = Vec::new();
+        for home in homes.chain(["/root".into()]) {
+            if home.has_root() && home.parent().is_some() {
+                let plain: PathBuf = home.components().collect();
+                paths.push(plain.into_os_string().into_encoded_bytes());
+            }
+        }
+        paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
+        Self(paths)
     }
 
     /// The text with `~` for each home folder.

@@ -18,13 +18,18 @@ pub(crate) fn redact(machine: &Discovery) -> Discovery {
     let secrets =
         Secrets { uuids: Uuids::of(machine), homes: Homes::of_this_user(), layout: record.layout };
     record.history.redacted = true;
-    record.loader.iter_mut().for_each(|path| secrets.hide_in(path));
+    if let Some(path) = &mut record.loader {
+        secrets.hide_in(path);
+    }
     for problem in &mut record.problems {
         *problem = problem.redacted(|text| secrets.hide_text(text));
     }
     for platform in &mut record.platforms {
         if let Some(driver) = &mut platform.driver {
-            driver.icd.iter_mut().chain([&mut driver.library]).for_each(|p| secrets.hide_in(p));
+            if let Some(icd) = &mut driver.icd {
+                secrets.hide_in(icd);
+            }
+            secrets.hide_in(&mut driver.library);
         }
         secrets.hide_among(Object::Platform, &mut platform.answers);
         platform.foreign.clear();
@@ -60,8 +65,10 @@ impl Secrets {
     fn hide_among(&self, object: Object, answers: &mut Answers) {
         answers.retain(|id, answer| {
             let Answer::Bytes(bytes) = answer else { return true };
-            let public = Property::by_id(object, *id).and_then(|row| self.public(row, bytes));
-            public.map(|public| *bytes = public).is_some()
+            let Some(row) = Property::by_id(object, *id) else { return false };
+            let Some(public) = self.public(row, bytes) else { return false };
+            *bytes = public;
+            true
         });
     }
 
@@ -79,7 +86,7 @@ impl Secrets {
             _ => {
                 let value = property.decode_with(bytes, self.layout).ok()?;
                 let text = value.to_string().into_bytes();
-                (self.hide(&text) == text).then(|| property.encode(&value, self.layout))?
+                if self.hide(&text) == text { property.encode(&value, self.layout) } else { None }
             }
         }
     }

@@ -18,10 +18,7 @@ pub(super) struct Uuids(HashSet<Vec<u8>>);
 
 impl Uuids {
     pub(super) fn of(machine: &Discovery) -> Self {
-        let is_secret = |row: &&Property| {
-            row.object() == Object::Device && matches!(row.kind(), Kind::Uuid | Kind::Luid)
-        };
-        let queries: Vec<_> = Property::all().filter(is_secret).collect();
+        let queries: Vec<_> = Property::all().filter(|row| is_secret(row)).collect();
         let mut secrets = HashSet::new();
         for device in machine.devices() {
             for query in &queries {
@@ -42,24 +39,33 @@ impl Uuids {
 
     /// Replaces the known secrets, as bytes or in hexadecimal, and all that is written as a UUID.
     pub(super) fn hide(&self, text: &[u8]) -> Vec<u8> {
-        super::replace(text, |at| {
-            let rest = &text[at..];
-            let as_bytes = || rest.get(..UUID_BYTES).filter(|bytes| self.0.contains(*bytes));
-            let as_hex = |size: usize| {
-                let digits =
-                    rest.get(..2 * size).filter(|it| it.iter().all(u8::is_ascii_hexdigit))?;
-                self.0.contains(&from_hex(digits)?).then_some(digits)
-            };
-            let found = (rest.get(..UUID_PATTERN.len()).filter(|text| looks_like_uuid(text)))
-                .or_else(|| [UUID_BYTES, LUID_BYTES, HASH_BYTES].into_iter().find_map(as_hex))
-                .or_else(as_bytes)?;
-            Some((at..at + found.len(), "redacted"))
-        })
+        super::replace(text, |at| Some((at..at + self.length_of_secret(&text[at..])?, "redacted")))
+    }
+
+    /// The length of the secret that `text` starts with, if it starts with one.
+    fn length_of_secret(&self, text: &[u8]) -> Option<usize> {
+        if text.get(..UUID_PATTERN.len()).is_some_and(looks_like_uuid) {
+            return Some(UUID_PATTERN.len());
+        }
+        for size in [UUID_BYTES, LUID_BYTES, HASH_BYTES] {
+            if text.get(..2 * size).is_some_and(|digits| self.has_in_hex(digits)) {
+                return Some(2 * size);
+            }
+        }
+        self.0.contains(text.get(..UUID_BYTES)?).then_some(UUID_BYTES)
+    }
+
+    fn has_in_hex(&self, digits: &[u8]) -> bool {
+        digits.iter().all(u8::is_ascii_hexdigit)
+            && from_hex(digits).is_some_and(|bytes| self.0.contains(&bytes))
     }
 }
 
+fn is_secret(row: &Property) -> bool {
+    row.object() == Object::Device && matches!(row.kind(), Kind::Uuid | Kind::Luid)
+}
+
 fn looks_like_uuid(text: &[u8]) -> bool {
-    let fits =
-        |(c, model): (&u8, &u8)| if *model == b'-' { c == model } else { c.is_ascii_hexdigit() };
-    text.iter().zip(UUID_PATTERN).all(fits)
+    let mut pairs = text.iter().zip(UUID_PATTERN);
+    pairs.all(|(c, model)| if *model == b'-' { c == model } else { c.is_ascii_hexdigit() })
 }

@@ -52,14 +52,20 @@ impl<O: Owner> Sections<O> {
                     if rebuilt.as_ref() != Some(bytes) {
                         sections.raw.known.push((id, Raw(bytes.clone())));
                     }
-                    sections.properties.known.extend(value.map(|value| (id, value)));
+                    if let Some(value) = value {
+                        sections.properties.known.push((id, value));
+                    }
                 }
                 Answer::Failed(code) => {
                     let expected = provided.is_none() && *code == Code::INVALID_VALUE;
-                    let spell = if expected { Failed::Numbered } else { Failed::Named };
-                    sections.errors.add(code.number(), spell(id));
+                    let failed = if expected { Failed::Numbered(id) } else { Failed::Named(id) };
+                    sections.errors.add(code.number(), failed);
                 }
-                _ => sections.unanswered.known.extend(Unanswered::of(answer).map(|why| (id, why))),
+                _ => {
+                    if let Some(why) = Unanswered::of(answer) {
+                        sections.unanswered.known.push((id, why));
+                    }
+                }
             }
         }
         for ((section, name), code) in foreign {
@@ -90,11 +96,9 @@ impl<O: Owner> Sections<O> {
         let mut raw: BTreeMap<_, _> = keep(self.raw, &mut foreign).collect();
         for (id, value) in keep(self.properties, &mut foreign) {
             let query = Query::new(O::OBJECT, id);
-            let agrees = |Raw(bytes): &Raw| {
-                let stored = query.property().and_then(|row| Stored::of(row, bytes, layout));
-                stored.as_ref() == Some(&value)
-            };
-            if !raw.get(&id).is_some_and(agrees) {
+            let value_of_raw =
+                raw.get(&id).and_then(|Raw(bytes)| Stored::of(query.property()?, bytes, layout));
+            if value_of_raw.as_ref() != Some(&value) {
                 raw.remove(&id);
                 let bytes = (value.into_bytes(query, layout))
                     .ok_or_else(|| format!("the value of {query} does not fit in 32 bits"))?;
@@ -120,9 +124,9 @@ fn keep<O, T: SectionValue>(
     section: Section<O, T>,
     foreign: &mut Foreign,
 ) -> std::vec::IntoIter<(u32, T)> {
-    let text = |json| Box::<str>::from(json).into_string();
-    foreign
-        .extend(section.foreign.into_iter().map(|(name, json)| ((T::SECTION, name), text(json))));
+    for (name, json) in section.foreign {
+        foreign.insert((T::SECTION, name), Box::<str>::from(json).into_string());
+    }
     section.known.into_iter()
 }
 
@@ -167,10 +171,11 @@ impl SectionValue for Raw {
 
 pub(in crate::formats) fn from_hex(digits: &[u8]) -> Option<Vec<u8>> {
     let (pairs, []) = digits.as_chunks() else { return None };
-    let digit = |digit: u8| char::from(digit).to_digit(16);
+
     let mut bytes = Vec::with_capacity(pairs.len());
     for &[high, low] in pairs {
-        bytes.push((digit(high)? << 4 | digit(low)?) as u8);
+        let (high, low) = (char::from(high).to_digit(16)?, char::from(low).to_digit(16)?);
+        bytes.push((high << 4 | low) as u8);
     }
     Some(bytes)
 }

@@ -171,29 +171,36 @@ const TOO_MANY_PLATFORMS: &str = "past the limit of 256 platforms";
 const TOO_MANY_DEVICES: &str = "past the limit of 4,096 devices on a platform";
 
 fn platforms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PlatformEntry>, D::Error> {
-    let admit = |before: &[PlatformEntry], next: &PlatformEntry| {
-        (before.len().max(next.index) < MAX_PLATFORMS).then_some(()).ok_or(TOO_MANY_PLATFORMS)
-    };
-    deserializer.deserialize_seq(Limited(Box::new(admit)))
+    deserializer.deserialize_seq(Limited(Box::new(admit_platform)))
+}
+
+fn admit_platform(before: &[PlatformEntry], next: &PlatformEntry) -> Result<(), &'static str> {
+    if before.len().max(next.index) < MAX_PLATFORMS { Ok(()) } else { Err(TOO_MANY_PLATFORMS) }
 }
 
 fn devices<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<DeviceEntry>, D::Error> {
     let mut counts = [0; MAX_PLATFORMS];
-    let admit = move |_: &[DeviceEntry], next: &DeviceEntry| {
-        let count = counts.get_mut(next.index.platform()).ok_or(TOO_MANY_PLATFORMS)?;
-        *count += 1;
-        let within = *count <= MAX_DEVICES && next.index.device() < MAX_DEVICES;
-        within.then_some(()).ok_or(TOO_MANY_DEVICES)
-    };
-    deserializer.deserialize_seq(Limited(Box::new(admit)))
+    deserializer.deserialize_seq(Limited(Box::new(move |_, next| admit_device(&mut counts, next))))
+}
+
+/// `counts` has the number of devices so far on each platform.
+fn admit_device(counts: &mut [usize], next: &DeviceEntry) -> Result<(), &'static str> {
+    let count = counts.get_mut(next.index.platform()).ok_or(TOO_MANY_PLATFORMS)?;
+    *count += 1;
+    if *count <= MAX_DEVICES && next.index.device() < MAX_DEVICES {
+        Ok(())
+    } else {
+        Err(TOO_MANY_DEVICES)
+    }
 }
 
 /// A device has one for each fact that is missing.
 fn deep_errors<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    let admit = |before: &[String], _: &String| {
-        (before.len() < 64).then_some(()).ok_or("past the limit of 64 `deep_errors` on a device")
-    };
-    deserializer.deserialize_seq(Limited(Box::new(admit)))
+    deserializer.deserialize_seq(Limited(Box::new(|before, _| admit_deep_error(before))))
+}
+
+fn admit_deep_error(before: &[String]) -> Result<(), &'static str> {
+    if before.len() < 64 { Ok(()) } else { Err("past the limit of 64 `deep_errors` on a device") }
 }
 
 type Admit<T> = Box<dyn FnMut(&[T], &T) -> Result<(), &'static str>>;

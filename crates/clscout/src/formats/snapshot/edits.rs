@@ -13,16 +13,12 @@ pub(super) struct Claims([(&'static str, &'static Property, Option<String>); 5])
 
 impl Claims {
     pub(super) fn take(entry: &mut DeviceEntry) -> Self {
-        // `jq` may have rounded a number, and then it claims nothing.
-        let number = |number: &Option<serde_json::Number>| {
-            Some(number.as_ref()?.as_f64().filter(|number| *number < 9e15)?.to_string())
-        };
         Self([
             ("name", property::NAME.property(), entry.name.take()),
             ("vendor", property::VENDOR.property(), entry.vendor.take()),
             ("driver_version", property::DRIVER_VERSION.property(), entry.driver_version.take()),
-            ("compute_units", property::MAX_COMPUTE_UNITS.property(), number(&entry.compute_units)),
-            ("memory", property::GLOBAL_MEM_SIZE.property(), number(&entry.memory)),
+            ("compute_units", property::MAX_COMPUTE_UNITS.property(), exact(&entry.compute_units)),
+            ("memory", property::GLOBAL_MEM_SIZE.property(), exact(&entry.memory)),
         ])
     }
 
@@ -44,16 +40,27 @@ impl Claims {
     }
 }
 
+/// A number as text, unless it is so large that `jq` may have rounded it.
+fn exact(number: &Option<serde_json::Number>) -> Option<String> {
+    Some(number.as_ref()?.as_f64().filter(|number| *number < 9e15)?.to_string())
+}
+
 /// A known property is foreign only if its value has a flag or constant that is not known.
-pub(super) fn unknown_names(owner: &str, foreign: &Foreign) -> impl Iterator<Item = Problem> {
-    let known = |name| {
-        [Object::Device, Object::Platform].iter().any(|o| Property::by_name(*o, name).is_some())
-    };
-    (foreign.keys().filter(move |(section, name)| *section == Stored::SECTION && known(name))).map(
-        move |(_, name)| {
-            ignored(format!("{owner}: {name} has a name in it that this clscout does not know"))
-        },
-    )
+pub(super) fn unknown_names(owner: &str, foreign: &Foreign) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (section, name) in foreign.keys() {
+        if *section == Stored::SECTION && is_catalogued(name) {
+            let message =
+                format!("{owner}: {name} has a name in it that this clscout does not know");
+            problems.push(ignored(message));
+        }
+    }
+    problems
+}
+
+fn is_catalogued(name: &str) -> bool {
+    Property::by_name(Object::Device, name).is_some()
+        || Property::by_name(Object::Platform, name).is_some()
 }
 
 fn ignored(message: String) -> Problem {

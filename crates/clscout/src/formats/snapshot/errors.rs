@@ -10,7 +10,7 @@ use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::section::{KeyReader, Owner, within_limit};
-use crate::catalog::Query;
+use crate::catalog::{Object, Query};
 use crate::value::Code;
 
 /// The queries that failed with one code.
@@ -35,6 +35,16 @@ pub(super) enum Failed {
     Foreign(String),
 }
 
+impl Failed {
+    fn spelling(&self, object: Object) -> String {
+        match self {
+            Self::Named(id) => Query::new(object, *id).to_string(),
+            Self::Numbered(id) => format!("0x{id:04X}"),
+            Self::Foreign(name) => name.clone(),
+        }
+    }
+}
+
 pub(super) struct Errors<O> {
     pub by_code: BTreeMap<i32, Vec<Failed>>,
     owner: PhantomData<O>,
@@ -56,15 +66,10 @@ impl<O> Default for Errors<O> {
 
 impl<O: Owner> Serialize for Errors<O> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let spell = |query: &Failed| match query {
-            Failed::Named(id) => Query::new(O::OBJECT, *id).to_string(),
-            Failed::Numbered(id) => format!("0x{id:04X}"),
-            Failed::Foreign(name) => name.clone(),
-        };
         serializer.collect_seq(self.by_code.iter().map(|(&code, queries)| Group {
             code,
             name: Code::new(code).name(),
-            queries: queries.iter().map(spell).collect::<Vec<_>>(),
+            queries: queries.iter().map(|query| query.spelling(O::OBJECT)).collect::<Vec<_>>(),
         }))
     }
 }

@@ -47,12 +47,11 @@ fn last_of(text: &str, marker: &str, name: &str) -> Result<Option<Record>, Malfo
 }
 
 /// Where the next JSON object with `marker` in it starts. Objects before it are skipped.
-fn next_start<'a>(text: &'a str, from: usize, marker: &str) -> Option<usize> {
+fn next_start(text: &str, from: usize, marker: &str) -> Option<usize> {
     let mut start = opening(text, from)?;
     let marked = start + text[start..].find(marker)?;
-    let strip = |before: &'a str, token| before.trim_end().strip_suffix(token);
-    if let Some(before) = [":", "\"format\"", "{"].into_iter().try_fold(&text[..marked], strip) {
-        return Some(before.len());
+    if let Some(start) = start_by_format_key(&text[..marked]) {
+        return Some(start);
     }
     // The keys have been put in another order.
     loop {
@@ -61,6 +60,14 @@ fn next_start<'a>(text: &'a str, from: usize, marker: &str) -> Option<usize> {
         let Some(Ok(_)) = values.next() else { return Some(start) };
         start = opening(text, start + values.byte_offset())?;
     }
+}
+
+/// Where the `{` is, if `text` ends in `{"format":` with any spaces between the three.
+fn start_by_format_key(mut text: &str) -> Option<usize> {
+    for token in [":", "\"format\"", "{"] {
+        text = text.trim_end().strip_suffix(token)?;
+    }
+    Some(text.len())
 }
 
 /// The next `{` that a key follows.

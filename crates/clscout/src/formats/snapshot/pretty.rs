@@ -31,10 +31,12 @@ impl Lines {
 
     fn item<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
         self.has_items = true;
-        match (self.level <= SPREAD_LEVELS, first) {
-            (true, _) => write!(out, "{}\n{:2$}", if first { "" } else { "," }, "", 2 * self.level),
-            (false, true) => Ok(()),
-            (false, false) => out.write_all(b", "),
+        if self.level <= SPREAD_LEVELS {
+            write!(out, "{}\n{:2$}", if first { "" } else { "," }, "", 2 * self.level)
+        } else if first {
+            Ok(())
+        } else {
+            out.write_all(b", ")
         }
     }
 

@@ -20,14 +20,13 @@ pub fn schema() -> String {
 
 pub(super) fn properties(object: Object, generator: &mut SchemaGenerator) -> Schema {
     let integer = generator.subschema_for::<Integer>();
-    let describe = |property: &Property| {
+    let mut properties = Map::new();
+    for property in Property::all().filter(|property| property.object() == object) {
         let mut schema = value_schema(property.kind(), &integer);
         let (label, id, c_type) = (property.label(), property.id(), property.c_type());
         schema.insert("description".to_owned(), format!("{label} (0x{id:04X}, {c_type})").into());
-        (property.name().to_owned(), schema.into())
-    };
-    let properties: Map<_, _> =
-        Property::all().filter(|property| property.object() == object).map(describe).collect();
+        properties.insert(property.name().to_owned(), schema.into());
+    }
     json_schema!({
         "description": "The values of the provided queries, by registry name, in the driver's units.",
         "type": "object",
@@ -37,7 +36,7 @@ pub(super) fn properties(object: Object, generator: &mut SchemaGenerator) -> Sch
 
 fn value_schema(kind: Kind, integer: &Schema) -> Schema {
     use Kind::*;
-    let list = |items| json_schema!({ "type": "array", "items": items });
+
     let text = json!({ "type": "string" });
     let structure = json!({ "type": "object", "required": kind.fields() });
     match kind {
@@ -53,4 +52,8 @@ fn value_schema(kind: Kind, integer: &Schema) -> Schema {
         }
         NameVersions | QueueFamilies => list(structure),
     }
+}
+
+fn list(items: serde_json::Value) -> Schema {
+    json_schema!({ "type": "array", "items": items })
 }

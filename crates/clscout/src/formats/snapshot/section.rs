@@ -86,8 +86,10 @@ impl Visitor<'_> for KeyReader {
 }
 
 pub(super) fn within_limit<E: de::Error>(entries: usize) -> Result<(), E> {
-    let within = (entries < MAX_ENTRIES).then_some(());
-    within.ok_or_else(|| E::custom("past the limit of 65,536 queries on a platform or device"))
+    if entries >= MAX_ENTRIES {
+        return Err(E::custom("past the limit of 65,536 queries on a platform or device"));
+    }
+    Ok(())
 }
 
 pub(super) struct Section<O, T> {

@@ -19,8 +19,9 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
     const LIKELY: &[u8] = b"\0\0\0\0\0\0\x01\x02\xff\xffab; \n\x1b\x7f\"\\\xc2\x9b";
     let sizes = select(vec![0_usize, 1, 3, 4, 4, 4, 8, 8, 8, 12, 16, 24, 68, 88, 136]);
     sizes.prop_perturb(|size, mut random| {
-        let byte =
-            |[choice, any, ..]: [u8; 4]| *LIKELY.get(usize::from(choice % 24)).unwrap_or(&any);
+        fn byte([choice, any, ..]: [u8; 4]) -> u8 {
+            *LIKELY.get(usize::from(choice % 24)).unwrap_or(&any)
+        }
         (0..size).map(|_| byte(random.next_u32().to_le_bytes())).collect()
     })
 }
@@ -61,13 +62,15 @@ fn record() -> impl Strategy<Value = Record> {
             let mut record = Record::new(Origin::File("file".to_owned()));
             record.layout = Layout { pointer_bytes, big_endian };
             for (index, (answers, devices)) in platforms {
-                let device = |(index, (answers, deep))| DeviceRecord {
-                    index,
-                    answers,
-                    deep,
-                    ..Default::default()
-                };
-                let devices = devices.into_iter().map(device).collect();
+                let devices = devices
+                    .into_iter()
+                    .map(|(index, (answers, deep))| DeviceRecord {
+                        index,
+                        answers,
+                        deep,
+                        ..Default::default()
+                    })
+                    .collect();
                 record.platforms.push(PlatformRecord {
                     index,
                     answers,

@@ -141,8 +141,12 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        let number = is_numeric(self.kind).then(|| text.parse().ok()).flatten();
-        Ok(Some(number.map_or_else(|| Value::Text(text.to_owned()), Value::Integer)))
+        if is_numeric(self.kind)
+            && let Ok(number) = text.parse()
+        {
+            return Ok(Some(Value::Integer(number)));
+        }
+        Ok(Some(Value::Text(text.to_owned())))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
@@ -162,7 +166,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
             match self.kind.fields().iter().find(|name| **name == key) {
                 Some(name) => {
                     fields.retain(|(earlier, _)| earlier != name);
-                    fields.extend(map.next_value_seed(self)?.map(|value| (*name, value)));
+                    if let Some(value) = map.next_value_seed(self)? {
+                        fields.push((*name, value));
+                    }
                 }
                 None => drop(map.next_value::<IgnoredAny>()?),
             }

@@ -14,7 +14,6 @@ const STICKY: u32 = 0o1000;
 
 /// Calls `use_it` with this user's folder under each usual parent, until it works.
 pub(super) fn first_usable<T>(use_it: impl Fn(&Path) -> io::Result<T>) -> Result<T, Error> {
-    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let parents = [
         variable("TMPDIR"),
         Some("/tmp".into()),
@@ -33,6 +32,11 @@ pub(super) fn first_usable<T>(use_it: impl Fn(&Path) -> io::Result<T>) -> Result
         }
     }
     Err(Error::NoPrivateFolder { tried })
+}
+
+/// The path in a variable, if it is absolute.
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
 fn private_folder(parent: &Path) -> io::Result<PathBuf> {

@@ -28,6 +28,8 @@ const NOT_TEXT: &[(&[u8], &str)] = &[
     (b"\xff\xfe\0\0", "it is in UTF-32; save it as UTF-8"),
     (b"\0\0\xfe\xff", "it is in UTF-32; save it as UTF-8"),
 ];
+const TOO_LARGE: &str = "it is past the limit of 64 MiB for one file";
+
 const SNAPSHOT_WITH_NULS: &str =
     "it has NUL bytes between its letters, as UTF-16 with no byte order mark has; save it as UTF-8";
 
@@ -75,16 +77,15 @@ pub fn read_from(input: impl Read, name: &str) -> Result<Discovery, ReadError> {
 
 /// `size` is what the input is known to hold at least.
 fn machine(input: impl Read, size: u64, name: &str) -> Result<Discovery, ReadError> {
-    let too_large = || ReadError::new(name, None, "it is past the limit of 64 MiB for one file");
     if size > MAX_FILE_BYTES {
-        return Err(too_large());
+        return Err(ReadError::new(name, None, TOO_LARGE));
     }
     let mut bytes = Vec::with_capacity(size as usize);
     let mut input = input.take(MAX_FILE_BYTES);
     input.read_to_end(&mut bytes).map_err(|cause| ReadError::io(name, cause))?;
     // Asked apart, because one more byte would double the buffer.
     if input.limit() == 0 && input.into_inner().read_exact(&mut [0]).is_ok() {
-        return Err(too_large());
+        return Err(ReadError::new(name, None, TOO_LARGE));
     }
     if let Some((_, reason)) = NOT_TEXT.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         return Err(ReadError::new(name, None, reason));

@@ -38,9 +38,8 @@ impl OwnProgram {
 /// Whether this code is part of the program's own file, and not of a shared library.
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn is_in_program(code: *const std::ffi::c_void) -> bool {
-    let real = |file: std::path::PathBuf| file.canonicalize().ok();
-    let holder = crate::sys::Mapped::holding(code).and_then(|mapped| real(mapped.file));
-    holder.is_none() || holder == std::env::current_exe().ok().and_then(real)
+    let holder = crate::sys::Mapped::holding(code).and_then(|it| it.file.canonicalize().ok());
+    holder.is_none() || holder == std::env::current_exe().and_then(fs::canonicalize).ok()
 }
 
 #[cfg(target_os = "linux")]

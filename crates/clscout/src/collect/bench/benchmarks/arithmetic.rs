@@ -23,15 +23,19 @@ pub(in crate::collect::bench) fn source<N: Number>(device: &Device, tuning: &Tun
     let (width, unroll) = width_and_unroll::<N>(device, tuning);
     let (computed, stored) = (vector(N::SCALAR, width), vector(N::STORED, width));
     // Some compilers make a call even of a conversion that changes nothing.
-    let convert = |to| if computed == stored { String::new() } else { format!("convert_{to}") };
+    let (load, store) = if computed == stored {
+        (String::new(), String::new())
+    } else {
+        (format!("convert_{computed}"), format!("convert_{stored}"))
+    };
     let macros = [
         ("NAME", kernel_name::<N>()),
         ("SCALAR", N::SCALAR.to_owned()),
         ("VECTOR", computed.clone()),
         ("STORED", N::STORED.to_owned()),
         ("STORED_VECTOR", stored.clone()),
-        ("LOAD", convert(&computed)),
-        ("STORE", convert(&stored)),
+        ("LOAD", load),
+        ("STORE", store),
         ("STEP(x, next)", N::STEP.to_owned()),
         ("ROUND", "SWEEP ".repeat(unroll)),
     ];
@@ -72,19 +76,26 @@ pub(in crate::collect::bench) fn measure<N: Number>(
     let room = tuning.output_bytes() / size_of_val(seeds.as_slice());
     let (full_load, max_rounds) = (tuning.full_load(room), N::MAX_STEPS / unroll);
     let max_groups = room / full_load * full_load;
-    let grid = |size| Grid::new(size, full_load, max_rounds);
+
     let (input, output) = (compute.buffer_from(&seeds)?, compute.buffer(max_groups * lanes)?);
     let [a, b] = N::CONSTANTS;
-    let run = |grid: Grid, launches| {
+    let run = |grid: Grid, launches: usize| {
         let arguments = (&input, &output, a, b, grid.rounds as u32);
-        // SAFETY: these are the kernel's arguments. It reads a seed for each lane of a group and
-        // writes a sum for each lane of each group, and sizes up to the limit need `max_groups`.
-        let launch = |_| unsafe { kernel.enqueue(groups(grid.groups, items), arguments) };
-        harness.timed(|| (0..launches).try_for_each(launch))
+        harness.timed(|| {
+            for _ in 0..launches {
+                // SAFETY: these are the kernel's arguments. It reads a seed for each lane of a
+                // group and writes a sum for each lane of each group, and sizes up to the limit
+                // need `max_groups`.
+                unsafe { kernel.enqueue(groups(grid.groups, items), arguments) }?;
+            }
+            Ok(())
+        })
     };
 
-    let workload = pace.calibrate(max_groups * max_rounds, |size| run(grid(size), 1))?;
-    let grid = grid(workload.size);
+    let workload = pace.calibrate(max_groups * max_rounds, |size| {
+        run(Grid::new(size, full_load, max_rounds), 1)
+    })?;
+    let grid = Grid::new(workload.size, full_load, max_rounds);
     tracing::debug!(?grid, items, width, batch.launches = workload.launches, "calibrated");
     let mut sums = vec![N::Stored::default(); grid.groups * lanes];
     output.write_at(0, &sums)?;

@@ -2,9 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Failure, Harness, giga_rate, group_size, groups, instantiate, vector};
+use crate::collect::bench::pace::Workload;
 use crate::collect::bench::tuning::Tuning;
 use crate::compute::{Buffer, Kernel, Program};
 use crate::machine::Error;
@@ -90,22 +91,13 @@ impl Sweep<'_> {
         tracing::debug!(bytes = blocks * block_bytes, "filled the bandwidth buffer");
         let sums = compute.buffer::<u32>(blocks)?;
 
-        // Launches take turns around the buffer, so none reads what the one before left in a cache.
-        let run = |read: &mut usize, size, launches| {
-            let launch = |_| {
-                let arguments = (&data, &sums, (*read % blocks) as u32, blocks as u32);
-                *read += size;
-                // SAFETY: these are the kernel's arguments. `size` is at most `blocks`, so each
-                // group reads a filled block and writes that block's own sum.
-                unsafe { self.sum.enqueue(groups(size, self.items), arguments) }
-            };
-            self.harness.timed(|| (0..launches).try_for_each(launch))
-        };
         let mut read = 0;
-        let workload = pace.calibrate(blocks, |size| run(&mut read, size, 1))?;
+        let workload = pace.calibrate(blocks, |size| {
+            self.sum_blocks(&data, &sums, &mut read, Workload { size, launches: 1 })
+        })?;
         sums.clear()?;
         let first = read;
-        let time = pace.best(|| run(&mut read, workload.size, workload.launches))?;
+        let time = pace.best(|| self.sum_blocks(&data, &sums, &mut read, workload))?;
 
         let sums = sums.to_vec()?;
         for block in (first..read).take(blocks).map(|block| block % blocks) {
@@ -118,25 +110,56 @@ impl Sweep<'_> {
         Ok(giga_rate(workload.size as f64 * (workload.launches * block_bytes) as f64, time))
     }
 
+    /// Times the launches of one sample. `sums` has an element for each filled block of `data`, and
+    /// `read` counts the blocks that have been read so far.
+    ///
+    /// Launches take turns around the buffer, so none reads what the one before left in a cache.
+    fn sum_blocks(
+        &self,
+        data: &Buffer<u32>,
+        sums: &Buffer<u32>,
+        read: &mut usize,
+        Workload { size, launches }: Workload,
+    ) -> Result<Duration, Error> {
+        let blocks = sums.len();
+        self.harness.timed(|| {
+            for _ in 0..launches {
+                let arguments = (data, sums, (*read % blocks) as u32, blocks as u32);
+                *read += size;
+                // SAFETY: these are the kernel's arguments. `size` is at most `blocks`, so each
+                // group reads a filled block and writes that block's own sum.
+                unsafe { self.sum.enqueue(groups(size, self.items), arguments) }?;
+            }
+            Ok(())
+        })
+    }
+
     /// Fills blocks from the start, until the buffer or the time ends, and says how many.
     fn fill(&self, data: &Buffer<u32>) -> Result<usize, Error> {
         let Harness { tuning, pace, .. } = self.harness;
         let blocks = data.len() / self.block_words;
-        let run = |first: usize, size| {
-            // SAFETY: these are the kernel's arguments, and each group has a block of the buffer.
-            self.harness.timed(|| unsafe {
-                self.fill.enqueue(groups(size, self.items), (data, first as u32))
-            })
-        };
+
         // The first launch may compile and allocate, which says nothing of the device's speed.
-        run(0, 1)?;
+        self.fill_blocks(data, 0, 1)?;
         let (start, mut filled, mut size) = (Instant::now(), 1, 1);
         while filled < blocks && start.elapsed() < tuning.fill_time() {
             size = size.min(blocks - filled);
-            let took = run(filled, size)?;
+            let took = self.fill_blocks(data, filled, size)?;
             (filled, size) = (filled + size, pace.grow(size, took));
         }
         Ok(filled)
+    }
+
+    /// Times one launch that fills `count` blocks from `first` on, which must all lie in `data`.
+    fn fill_blocks(
+        &self,
+        data: &Buffer<u32>,
+        first: usize,
+        count: usize,
+    ) -> Result<Duration, Error> {
+        let (size, arguments) = (groups(count, self.items), (data, first as u32));
+        // SAFETY: these are the kernel's arguments, and each group has a block of the buffer.
+        self.harness.timed(|| unsafe { self.fill.enqueue(size, arguments) })
     }
 }
 
@@ -157,10 +180,12 @@ mod tests {
     #[test]
     fn a_block_sums_to_its_words() {
         for (block, words) in [(0, 128), (3, 2048), (16_383, 65_536)] {
-            let word = |index: u32| {
-                index.wrapping_mul(WORD_FACTOR).wrapping_add(BLOCK_FACTOR.wrapping_mul(block))
-            };
-            let sum = (block * words..(block + 1) * words).map(word).fold(0, u32::wrapping_add);
+            let mut sum = 0_u32;
+            for index in block * words..(block + 1) * words {
+                let word = u32::wrapping_mul(index, WORD_FACTOR)
+                    .wrapping_add(BLOCK_FACTOR.wrapping_mul(block));
+                sum = sum.wrapping_add(word);
+            }
             assert_eq!(block_sum(block, words), sum);
         }
     }

@@ -60,8 +60,8 @@ fn real_bounds(
     steps: usize,
     epsilon: f64,
 ) -> impl Fn(f64) -> RangeInclusive<f64> {
-    let chain = |start| (0..steps).fold(start, |x, _| x * a + b);
-    let (offset, slope) = (chain(0.0), (0..steps).fold(1.0, |x, _| x * a));
+    let offset = (0..steps).fold(0.0, |x, _| x * a + b);
+    let slope = (0..steps).fold(1.0, |x, _| x * a);
     let error = 2.0 * (steps + CHAINS) as f64 * epsilon;
     move |seed| {
         let sum: f64 = (0..CHAINS).map(|chain| slope * (seed + chain as f64) + offset).sum();
@@ -203,18 +203,21 @@ mod tests {
         let [a, b] = Fp32::CONSTANTS;
         tells_whole_work_from_less::<Fp32>(single(|x| x * a + b));
         tells_whole_work_from_less::<Fp32>(single(|x| x.mul_add(a, b)));
-        let truncate = |exact: f64| f64::from_bits(exact.to_bits() >> 29 << 29);
+        fn truncate(exact: f64) -> f64 {
+            f64::from_bits(exact.to_bits() >> 29 << 29)
+        }
         let [a, b] = [a, b].map(f64::from);
-        let truncated = |x| truncate(truncate(f64::from(x) * a) + b) as f32;
-        tells_whole_work_from_less::<Fp32>(single(truncated));
+        tells_whole_work_from_less::<Fp32>(single(|x| {
+            truncate(truncate(f64::from(x) * a) + b) as f32
+        }));
     }
 
     #[test]
     fn double_precision_and_integers_are_checked() {
         let [a, b] = DRIFT;
         tells_whole_work_from_less::<Fp64>(|seed, steps| {
-            let chain = |chain| (0..steps).fold(seed + chain as f64, |x, _| x.mul_add(a, b));
-            (0..CHAINS).map(chain).sum()
+            let starts = (0..CHAINS).map(|chain| seed + chain as f64);
+            starts.map(|start| (0..steps).fold(start, |x, _| x.mul_add(a, b))).sum()
         });
         tells_whole_work_from_less::<Int32>(integer_sum);
     }
