@@ -1,4 +1,8 @@
 //! Reads the command line.
+//!
+//! clap does the parsing, after the arguments have been put in the order that it needs. People type
+//! options before the command's name, or no command at all, which means `list`. A copy of the
+//! program that is called `clinfo` takes clinfo's flags, which are passed on unparsed.
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -1,4 +1,7 @@
 //! Aligned columns that fit the terminal.
+//!
+//! Each column starts as wide as its widest cell. If the line is then too long, optional columns
+//! are left out, and after that elastic columns are cut, both from the right.
 
 use clscout::text::escape;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};

@@ -1,4 +1,8 @@
 //! OpenCL's calling conventions: codes, output parameters, and a stop for panics.
+//!
+//! The shim runs inside other programs, so it must write no further than the caller allows, and
+//! must never unwind into C. Each entry point wraps its raw pointers in [`InfoOut`] or [`ListOut`],
+//! and runs its body under [`guard`]. The code behind the entry points is then safe Rust.
 
 #![allow(unsafe_code)]
 

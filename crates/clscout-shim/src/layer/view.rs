@@ -1,4 +1,9 @@
 //! The platforms and devices that the program may see.
+//!
+//! The filter file was written by another process, whose handles and numbers mean nothing here. So
+//! each platform is found again by its driver, its name and the types of its devices. Filters apply
+//! in turn, each to what the one before it left. If the file cannot be read, nothing is shown,
+//! which is safer than showing everything.
 
 use std::cell::{Cell, OnceCell};
 use std::fs;

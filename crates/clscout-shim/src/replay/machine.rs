@@ -1,4 +1,8 @@
 //! The platform and device objects, and their answers.
+//!
+//! A loader calls through the pointer at the start of each handle, so handles must be the addresses
+//! of real objects. A handle that a program passes in is only looked up among those addresses, so a
+//! wrong one gives an error and no crash.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,4 +1,8 @@
 //! From a driver's bytes to a value. `None` means that the bytes cannot be of that kind.
+//!
+//! The bytes may come from a faulty driver or from a file, so no input may cause a panic. Where an
+//! answer has the wrong size and only one reading is possible, it is accepted. Where it could be
+//! read in two ways, it is refused, since a wrong value is worse than none.
 
 use std::ffi::CStr;
 

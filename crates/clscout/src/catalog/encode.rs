@@ -1,5 +1,9 @@
 //! From a value to the bytes that a well-behaved driver would give. `None` means that no answer of
 //! that kind has this value.
+//!
+//! This is the inverse of `decode`. Snapshots and clinfo reports hold values, and a record holds
+//! bytes, so the readers use it to rebuild the answers. `run` uses it to serve a record from a
+//! machine with another pointer width or byte order.
 
 use super::constants::{QUEUE_CAPABILITIES_INTEL, QUEUE_PROPERTIES};
 use super::kind::{Kind, NAME_SIZE, QUEUE_FAMILY_SIZE, TOPOLOGY_GAP};

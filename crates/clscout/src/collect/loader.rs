@@ -1,4 +1,9 @@
 //! What the loader says of itself, and what it does when a program names no platform.
+//!
+//! These are the last two sections of clinfo's report. They cannot be made from a record, since
+//! only the loader knows the answers. The calls with the `NULL` platform start the drivers, so they
+//! run as a task, and a driver that discovery saw fail is kept from the loader where that is
+//! possible.
 
 use std::ffi::CStr;
 use std::path::Path;

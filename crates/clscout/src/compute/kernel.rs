@@ -1,4 +1,8 @@
 //! A kernel and its launches.
+//!
+//! OpenCL keeps a kernel's arguments from one launch to the next, and checks little about them. So
+//! each launch here sets all of them. Where the driver describes the kernel's parameters, each
+//! argument is first checked against its parameter, which turns many crashes into errors.
 
 #![allow(unsafe_code)]
 

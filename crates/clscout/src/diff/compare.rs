@@ -1,4 +1,8 @@
 //! Compares two platforms or two devices, value by value.
+//!
+//! Only what both sides can know counts as a difference. A query that one side never recorded is
+//! passed over. A value from a clinfo report may have been rounded, so it needs only to agree with
+//! the other, and not to equal it. Lists whose order means nothing are compared as sets.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,8 @@
 //! Finds the file that the dynamic linker would load for a name.
+//!
+//! An `.icd` file often holds a bare name, and asking the linker would mean loading the library. So
+//! its search is repeated here: the folders of `LD_LIBRARY_PATH`, then glibc's cache, then the
+//! system's folders (<https://man7.org/linux/man-pages/man8/ld.so.8.html>).
 
 use std::env;
 use std::ffi::OsStr;

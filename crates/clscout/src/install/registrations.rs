@@ -1,4 +1,11 @@
 //! Follows a loader through its variables, its vendors folder and the `.icd` files there.
+//!
+//! Loaders do not tell which drivers they tried, so their search is repeated here. The two common
+//! loaders differ in details, such as what an empty variable means and where a name ends, and those
+//! details decide whether a driver is found. The rules are those of `__initClIcd` and
+//! `_open_driver` in ocl-icd (<https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>),
+//! and of `khrIcdOsVendorsEnumerate` in the Khronos loader
+//! (<https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/linux/icd_linux.c>).
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};

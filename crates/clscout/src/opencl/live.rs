@@ -1,4 +1,8 @@
 //! The platforms and devices that this process holds handles to, and their raw answers.
+//!
+//! An answer may hold handles or pointers to strings, which mean nothing in a worker's parent or in
+//! a file. [`Live`] knows every listed handle, so it is here that they become indices and text. The
+//! few queries that need more than the usual two calls are handled here too.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,7 @@
 //! Finds and loads the OpenCL loader at run time.
+//!
+//! Nothing links to libOpenCL, so a program starts on a machine that has none, and can say so. Each
+//! loader is opened once and stays loaded.
 
 use std::ffi::{CStr, OsStr, OsString, c_void};
 use std::path::{Path, PathBuf};

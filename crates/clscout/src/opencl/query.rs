@@ -1,4 +1,8 @@
 //! The one path by which a `clGet…Info` function is asked.
+//!
+//! The size that a driver announces cannot be trusted: it may be junk, enormous, or too small by a
+//! terminator. So it is checked against a limit, the buffer is zeroed and has room to spare, and no
+//! more bytes are kept than were announced.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -47,8 +51,8 @@ pub(super) fn fetch_sized(
     if size > limit {
         return Answer::TooLarge(size as u64);
     }
-    // Words, so that the driver may store any type. The spare ones take the terminator of a
-    // driver that does not count it.
+    // The buffer is of words, so that it is aligned for any type. The two extra words take the
+    // terminator of a driver that does not count it.
     let mut words = vec![0_u64; size.div_ceil(8) + 2];
     let mut returned = size;
     match Code::new(ask(size, words.as_mut_ptr().cast(), &mut returned)) {

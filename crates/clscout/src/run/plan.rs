@@ -1,4 +1,10 @@
 //! Decides how to hide the devices that were not chosen.
+//!
+//! There are three means. Giving the loader only some drivers hides whole platforms, and keeps the
+//! other drivers out of the program. Our layer hides and reorders anything, but needs a loader that
+//! has layers, and is used only where the first means is not enough. Without layers,
+//! `CUDA_VISIBLE_DEVICES` can still choose among NVIDIA's devices. Whatever none of them can do is
+//! an error, so a program never sees more than was chosen.
 
 use std::ffi::OsString;
 use std::path::{self, Path};

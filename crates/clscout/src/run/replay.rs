@@ -1,4 +1,8 @@
 //! Turns a machine into the answers that the replay driver serves.
+//!
+//! The record's bytes are served as they are wherever that is right. But hidden devices change the
+//! numbering, so handles are translated, and a record from another kind of machine is encoded again
+//! in this host's layout. `fill_in` adds what a record lacks and loaders need.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,8 @@
 //! Replaces a file in one step.
+//!
+//! The contents go to a temporary file beside the target, which is then renamed over it, so that
+//! a crash or a full disk never leaves half a snapshot. What cannot be replaced, such as a pipe or
+//! `/dev/stdout`, is written to directly.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};

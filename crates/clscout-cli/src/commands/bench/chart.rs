@@ -1,4 +1,8 @@
 //! The figures as a table with bars.
+//!
+//! A bar's length is a speed, as a share of the fastest on its scale. Figures that can be compared,
+//! such as the four transfers, share one scale. A latency is inverted, so that longer is always
+//! faster.
 
 use anstyle::AnsiColor;
 use clscout::bench::{Figure, Report};

@@ -1,4 +1,9 @@
 //! Runs the measurements on one device, and reports each as it ends.
+//!
+//! This is the part that runs in the worker. It builds the kernels, measures the launch latency,
+//! which sets the pace of the rest, and then runs each benchmark. Each figure is sent as soon as it
+//! is known, so a crash loses only the later ones. Heartbeats in between keep a long measurement
+//! from being taken for a hang.
 
 use std::cell::Cell;
 use std::rc::Rc;

@@ -1,4 +1,9 @@
 //! A driver that is registered with the loader.
+//!
+//! A registration can go wrong at each step: the `.icd` file, the name in it, the library's file,
+//! loading that library, and listing its platforms. [`RegisteredDriver`] holds what was found at
+//! each of them. It also holds what a fix would need, such as a sound library of the same name,
+//! since the checks may not look at the disk.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};

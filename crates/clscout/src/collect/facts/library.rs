@@ -1,4 +1,8 @@
 //! Looks at a library's file, without loading it.
+//!
+//! Loading a library runs its code, and the dynamic linker's message seldom says what is really
+//! wrong. The start of the file tells an archive, a linker script or a library for another
+//! processor from a sound one, and its ELF headers tell whether it is whole and what it exports.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;

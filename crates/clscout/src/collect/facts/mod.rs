@@ -1,4 +1,9 @@
 //! Everything that the checks look at, gathered once.
+//!
+//! The doctor's checks are pure functions, so all that they need from outside is collected here
+//! first, in two steps. [`Facts::read`] looks only at files: the loader, its `.icd` files and their
+//! libraries, the PCI bus and the device nodes. [`Facts::ask_drivers`] then starts each driver
+//! alone in a worker, and tries a kernel on each device.
 
 mod driver;
 mod hardware;

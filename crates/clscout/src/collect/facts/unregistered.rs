@@ -1,4 +1,8 @@
 //! Drivers that are installed, and that the loader does not try.
+//!
+//! A loader says nothing of a driver that it was never told of, so such drivers have to be searched
+//! for. There are four places: `OCL_ICD_FILENAMES`, misnamed files in the vendors folder, other
+//! vendors folders, and the paths at which packages install the drivers that we know.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

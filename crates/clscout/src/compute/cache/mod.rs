@@ -1,4 +1,8 @@
-//! Keeps programs' binaries in a folder. Whatever goes wrong here only costs a build.
+//! Keeps programs' binaries in a folder.
+//!
+//! An entry is named by a digest of all that its binary depends on (`key`), and holds a checksum
+//! (`entry`), so a driver is never given a stale or damaged binary. Whatever goes wrong here costs
+//! only a build: the error is logged, and the program is compiled from source.
 
 mod entry;
 mod key;

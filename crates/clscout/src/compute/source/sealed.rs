@@ -1,7 +1,7 @@
-//! Whether a build depends on its text and options alone. In doubt, it does not.
+//! Tells whether a build is sealed: whether it depends on its text and options alone.
 //!
 //! Only the driver's own preprocessor knows which files it reads, so no cache can be trusted with
-//! a program that may read any.
+//! a program that may read any. Where there is doubt, a build counts as not sealed.
 
 use std::borrow::Cow;
 

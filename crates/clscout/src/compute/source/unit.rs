@@ -1,4 +1,8 @@
 //! The one text that the compiler is given, and the way from its log back to the user's files.
+//!
+//! The sources are joined, each after a `#line` directive with its name, so that messages point at
+//! the right file. Not every compiler heeds `#line` or reads escapes in it. So the place of each
+//! source in the whole is kept, and the log is corrected afterwards.
 
 use std::ffi::{CStr, CString};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};

@@ -1,4 +1,9 @@
 //! From the hardware's side: GPUs that OpenCL does not list.
+//!
+//! The other checks start from the drivers, so they cannot notice a GPU that has none. This one
+//! starts from the PCI bus, and looks for the cause for each GPU that has no device. It stays
+//! silent where another check has a more exact cause, such as a locked device node or an
+//! unregistered driver.
 
 use super::phrases::list;
 use super::{empty, permissions};

@@ -1,4 +1,8 @@
 //! Takes UUIDs and home folders out of a machine.
+//!
+//! A redacted snapshot goes into public bug reports, and drivers repeat such values in names, logs
+//! and padding. So every text and every answer is searched, and not only the queries that are meant
+//! to hold them. An answer that cannot be cleaned, or that the catalogue does not know, is dropped.
 
 mod homes;
 mod uuids;

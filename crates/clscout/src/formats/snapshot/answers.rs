@@ -1,4 +1,9 @@
 //! Spreads the answers of a platform or device over four sections, and gathers them again.
+//!
+//! A snapshot has to be readable and to lose nothing. So `properties` holds decoded values, and
+//! `raw` holds the bytes only where the value would not give them back. `errors` holds the queries
+//! that failed, and `unanswered` those that got neither bytes nor a code. Entries that this version
+//! does not understand, called foreign, are kept as text and written again.
 
 use std::collections::BTreeMap;
 

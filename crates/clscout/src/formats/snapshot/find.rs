@@ -1,4 +1,8 @@
 //! Finds the snapshot in a text that may hold other things around it.
+//!
+//! People paste snapshots into mail and bug reports, or save them with other output. So the search
+//! is for the name of the format, and from there back to the `{` that opens its object. Quoting
+//! marks at the start of each line are taken off first.
 
 use serde::de::IgnoredAny;
 

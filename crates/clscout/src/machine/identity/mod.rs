@@ -1,4 +1,9 @@
 //! Names each device for good, and finds the devices that are one piece of hardware.
+//!
+//! An index changes whenever a driver comes or goes, so each device also gets an id that people can
+//! store. `naming` reduces names to the words that survive an update, `id` makes the ids from them,
+//! and `same` finds one card under several drivers. An id depends on the machine's other devices,
+//! so all are worked out together, when the first is asked for.
 
 mod class;
 mod id;

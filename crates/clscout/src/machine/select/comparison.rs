@@ -1,4 +1,9 @@
 //! Compares a field with an operand, each kind of field in its own way.
+//!
+//! There are two steps. [`new`] reads the operand as the field's kind of value, such as a size or a
+//! version, so that a comparison which makes no sense is a syntax error. [`Comparison::test`] then
+//! compares it with one device's value. On a list, `=` and `~` need one item to fit, and the other
+//! operators need all of them to.
 
 use std::cmp::Ordering;
 use std::ops::Range;

@@ -1,4 +1,9 @@
 //! The grammar of selectors. From loosest to tightest: `else`, `or`, `and`, `not`.
+//!
+//! This is a recursive descent parser, with one method for each level. `else` differs from the
+//! others: it chooses among devices, and says nothing of one device. So it is allowed only at the
+//! top, and a selector becomes a list of alternatives. Each error has a span and a suggestion,
+//! since people type selectors by hand.
 
 use std::ops::Range;
 

@@ -1,4 +1,8 @@
 //! Numbers with units, as people type them, compared without rounding.
+//!
+//! `memory >= 1.5GB` must be exact to the byte, which floating point cannot promise. So a quantity
+//! is kept as a fraction of the property's own unit, and compared in integers. Floating point is
+//! used only to print a value in the unit that was typed.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,9 @@
 //! Orders devices from best to worst: by class, estimated speed, memory, then index.
+//!
+//! Ranking opens no device, so speed is estimated from the queries: compute units, times the clock,
+//! times the lanes in a unit. That is a rough guide, and means nothing between a CPU and a GPU, so
+//! the class comes first. Last, where one card is listed under several drivers, its maker's own
+//! driver is moved ahead of the generic ones.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;

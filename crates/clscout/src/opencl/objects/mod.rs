@@ -1,4 +1,8 @@
 //! Contexts, queues, buffers, programs, kernels and events: one counted reference each.
+//!
+//! [`Owned`] holds a handle with the table of entry points that it belongs to, and releases it when
+//! it is dropped. Each class of object wraps it in a type of its own, so a handle can reach only
+//! the functions that take its class.
 
 mod context;
 mod event;

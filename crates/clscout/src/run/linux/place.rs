@@ -1,4 +1,8 @@
 //! Finds a place for libraries that no other user can replace.
+//!
+//! The program will load code from this folder, so whoever can change it can run code as this user.
+//! A parent is used only if no other user can rename any folder on the way to it. The usual places
+//! for temporary files are tried in turn.
 
 use std::fs::{self, DirBuilder};
 use std::os::unix::ffi::OsStrExt;

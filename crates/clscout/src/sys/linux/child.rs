@@ -1,4 +1,9 @@
 //! A child process as its supervisor sees it, and the supervisor as the child sees it.
+//!
+//! A driver may crash, hang or start processes of its own, and none of them may outlive the
+//! command. So the child leads a process group that can be killed as a whole, and dies with its
+//! supervisor. The supervisor adopts the child's orphans, and reads its signals from a descriptor,
+//! so that one `poll` waits for everything.
 
 use std::fs::File;
 use std::io::{self, Read as _};

@@ -1,4 +1,8 @@
 //! Multiply-adds per second, in one type.
+//!
+//! Each work-item runs several chains of multiply-adds, which keeps the pipelines full, and stores
+//! their sum. The host works out what each sum must be (see `number`), so a compiler that leaves
+//! work out gives an error and not a high figure.
 
 #![allow(unsafe_code)]
 

@@ -1,4 +1,9 @@
 //! How fast a kernel reads global memory.
+//!
+//! One kernel fills a buffer, larger than the caches, with words that follow from their position.
+//! Another sums it, one block for each work-group, and that one is timed. The host works out each
+//! block's sum by a formula, so it can check that every word was read without reading the buffer
+//! back.
 
 #![allow(unsafe_code)]
 
