@@ -31,7 +31,8 @@ export! {
     clGetExtensionFunctionAddress(name: *const c_char) -> usize = calls::function_address;
     clIcdGetPlatformIDsKHR(capacity: u32, platforms: *mut Handle, count: Out<'_, u32>) -> Code
         = driver::platform_ids;
-    // ocl-icd skips a driver that does not export this one.
+    // ocl-icd skips a driver that does not offer this one by name, in `_find_and_check_platforms`:
+    // <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>
     clGetPlatformInfo(
         platform: Handle, id: u32, capacity: usize, value: *mut c_void, size: Out<'_, usize>
     ) -> Code = driver::platform_info;
@@ -42,6 +43,8 @@ export! {
         length: u32, next: *const c_void, our_length: Out<'_, u32>, our_table: Out<'_, *const c_void>
     ) -> Code = layer::init;
     // Newer Khronos loaders call only this one. It has a fifth parameter, of which we need nothing.
+    // See `khrIcdLayerAdd` in
+    // <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd.c>.
     clInitLayerWithProperties(
         length: u32, next: *const c_void, our_length: Out<'_, u32>, our_table: Out<'_, *const c_void>
     ) -> Code = layer::init;

@@ -81,6 +81,8 @@ unsafe extern "C" fn platform_ids(
 }
 
 /// The loader would answer for `NULL` with its own first platform, which may be a hidden one.
+/// See `getDefaultPlatformID` in
+/// <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>.
 unsafe extern "C" fn platform_info(
     platform: Handle,
     id: u32,

@@ -47,6 +47,7 @@ impl Table {
 
     /// Keeps the loader behind this table in memory. ocl-icd never unloads its layers, so a program
     /// that closed the loader and opened it again would leave this one calling the old addresses.
+    /// See `__initLayer` in <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>.
     pub(super) fn pin(&self) {
         let addresses = [
             self.platform_ids.map(|call| call as *const c_void),

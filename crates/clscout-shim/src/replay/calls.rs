@@ -104,7 +104,8 @@ unsafe extern "C" fn device_info(
     let out = unsafe { InfoOut::new(capacity, value, size) };
     abi::status(|| {
         let answer = MACHINE.device_answer(MACHINE.device(device)?, id)?;
-        // AMD gives as many of its two numbers as fit, and programs rely on that.
+        // AMD gives as many of its two numbers as fit, and programs rely on that:
+        // <https://github.com/ROCm/clr/blob/f9f995c6/opencl/amdocl/cl_device.cpp#L386-L399>
         let one_number = id == GLOBAL_FREE_MEMORY_AMD && out.capacity() == Some(size_of::<usize>());
         out.write(answer.get(..size_of::<usize>()).filter(|_| one_number).unwrap_or(&answer))
     })

@@ -59,8 +59,9 @@ pub(super) fn decode(kind: Kind, bytes: &[u8], layout: Layout) -> Option<Value> 
     })
 }
 
-/// One integer, read by the size returned, since drivers mix up 4 and 8 bytes. Eight bytes that do
-/// not fit a 32-bit type could as well be four and some junk, so they are refused.
+/// One integer, read by the size returned, since drivers mix up 4 and 8 bytes
+/// (<https://github.com/microsoft/OpenCLOn12/issues/36>). Eight bytes that do not fit a 32-bit type
+/// could as well be four and some junk, so they are refused.
 fn scalar(bytes: &[u8], width: Width, layout: Layout) -> Option<i128> {
     if !matches!(bytes.len(), 4 | 8) {
         return None;
@@ -152,7 +153,8 @@ pub(crate) fn text(bytes: &[u8]) -> String {
     }
 }
 
-/// Some drivers join the C strings of several compiler stages, NULs and all.
+/// Some drivers leave NULs inside a build log, so it does not end at the first
+/// (<https://github.com/kenba/opencl3/issues/8>).
 fn log(bytes: &[u8]) -> String {
     let mut log = String::new();
     for part in bytes.split(|byte| *byte == 0).filter(|part| !part.is_empty()) {
@@ -181,7 +183,8 @@ fn name_version(record: &[u8], layout: Layout) -> Option<Value> {
     Some(NameVersion::new(text(name), Version::from_packed(layout.read(version) as u32)).into())
 }
 
-/// AMD's header declares the last three as signed, but buses go up to 0xff.
+/// AMD's older headers declare the last three members as signed, but buses go up to 0xff
+/// (<https://github.com/ROCm/clr/commit/16e02e52>).
 fn topology(bytes: &[u8], layout: Layout) -> Option<Value> {
     let (kind, rest) = bytes.split_at_checked(4)?;
     let &[bus, device, function] = rest.get(TOPOLOGY_GAP..)? else { return None };

@@ -185,7 +185,9 @@ impl<T: Element> Buffer<T> {
     #[doc(alias = "clEnqueueFillBuffer")]
     pub fn clear(&self) -> Result<()> {
         let size = self.len * Self::ELEMENT_SIZE;
-        // Where one write will do it costs little, and Oclgrind takes a filled buffer for unset.
+        // Where one write will do it costs little, and Oclgrind takes a filled buffer for unset. It
+        // fills piece by piece, and its `hostMemoryStore` remembers only the last piece:
+        // <https://github.com/jrprice/Oclgrind/blob/5597a379/src/plugins/Uninitialized.cpp>
         let worth_filling = size > ZEROS_AT_ONCE && self.compute.supports(Version::new(1, 2));
         if worth_filling && self.handle.fill_with_zeros(self.compute.queue_handle(), size).is_ok() {
             return self.compute.finish();

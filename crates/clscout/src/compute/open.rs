@@ -191,7 +191,9 @@ impl Queue {
     }
 }
 
-/// The device with its handles, unless it is too old to be shared between threads.
+/// The device with its handles, unless it is too old to be shared between threads. Calls are
+/// thread-safe from OpenCL 1.1 on
+/// (<https://github.com/KhronosGroup/OpenCL-Docs/blob/1fb076bc/api/appendix_e.asciidoc#L63>).
 fn attach(device: &Device) -> Result<(Device, LiveDevice)> {
     let (device, live) = device.attach()?;
     if device.platform().opencl_version().is_some_and(|version| version < Version::new(1, 1)) {
@@ -205,7 +207,8 @@ fn attach(device: &Device) -> Result<(Device, LiveDevice)> {
 }
 
 /// Whether a function that came with `version` may be called. The loader has them all, and jumps
-/// past the end of an older driver's table.
+/// past the end of an older driver's table
+/// (<https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd_dispatch_generated.c#L4076>).
 fn supports(device: &Device, version: Version) -> bool {
     device.platform().opencl_version().is_some_and(|own| own >= version)
         && device.opencl_version().is_some_and(|own| own >= version)

@@ -48,7 +48,8 @@ pub(super) struct Parameter {
 
 impl Parameter {
     /// The first `count` parameters of `kernel`, or none. Drivers need only know them where the
-    /// program was built from source with `-cl-kernel-arg-info`.
+    /// program was built from source with `-cl-kernel-arg-info`
+    /// (<https://github.com/KhronosGroup/OpenCL-Docs/blob/1fb076bc/api/opencl_runtime_layer.asciidoc#L11784>).
     pub(super) fn list(compute: &Compute, kernel: &Kernel, count: u32) -> Option<Vec<Self>> {
         if !compute.supports(Version::new(1, 2)) {
             return None;

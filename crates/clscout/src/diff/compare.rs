@@ -81,7 +81,8 @@ impl Comparer {
     }
 }
 
-/// The part of an address that can be believed. clinfo prints domain 0 where it was given none.
+/// The part of an address that can be believed. clinfo prints domain 0 where it was given none
+/// (<https://github.com/Oblomov/clinfo/blob/c57b7e73/src/clinfo.c#L2449>).
 fn believed(address: PciAddress, is_report: bool) -> PciAddress {
     if is_report && address.domain() == Some(0) { address.without_domain() } else { address }
 }

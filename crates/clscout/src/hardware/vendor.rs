@@ -27,7 +27,8 @@ const VENDORS: &[(Vendor, u32, &[&str])] = &[
 ];
 
 impl Vendor {
-    /// By the PCI id where that is one, else by the name: macOS makes its vendor ids up.
+    /// By the PCI id where that is one, else by the name: macOS makes its vendor ids up, as in
+    /// <https://github.com/alexDickhans/field-localization/blob/9b248eb6/clinfo.txt>.
     pub(crate) fn identify(id: Option<u32>, name: impl FnOnce() -> Option<String>) -> Self {
         id.and_then(Self::by_id).or_else(|| Self::by_name(&name()?)).unwrap_or(Self::Other)
     }

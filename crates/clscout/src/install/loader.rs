@@ -44,7 +44,9 @@ pub(crate) mod variable {
     ];
 }
 
-/// Whose code a loader is.
+/// Whose code a loader is. The differences are in `_sort_platforms` and `_load_icd` of
+/// <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>, and in `khrIcdVendorAdd` of
+/// <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd.c>.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LoaderKind {
     /// Sorts platforms by their devices, and lists a library once for each file that names it.
@@ -67,7 +69,8 @@ pub(crate) struct LoaderFile {
     pub layers: Option<PathBuf>,
     /// Those of [`variable::ALL`] that it reads.
     pub variables: Vec<&'static str>,
-    /// Built by conda, whose ocl-icd is patched to read the folders within the vendors folder too.
+    /// Built by conda, whose ocl-icd is patched to read the folders within the vendors folder too
+    /// (<https://github.com/conda-forge/ocl-icd-feedstock/blob/3eb13f4f/recipe/check_icds_recursively.diff>).
     pub conda: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Tells a loader, through its variables, to load one driver and no other.
 //!
 //! The driver then runs as it does in any program, under the loader's rules and its layers. The
-//! variables are read by `_initClIcd_real` of ocl-icd
+//! variables are read by `__initClIcd` of ocl-icd
 //! (<https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>) and `khrIcdOsVendorsEnumerate`
 //! of the Khronos loader
 //! (<https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/linux/icd_linux.c>).

@@ -1,8 +1,9 @@
 //! Decides which queries mean something on a platform or device.
 //!
 //! Drivers answer ids that they were never meant to: AMD's OpenCL 2.0 gives a build number for the
-//! id that 3.0 later gave to the numeric version. So an answer counts only where a version or an
-//! extension provides its query.
+//! id that 3.0 later gave to the numeric version
+//! (<https://github.com/ROCm/clr/blob/f9f995c6/opencl/amdocl/cl_device.cpp#L449-L456>). So an
+//! answer counts only where a version or an extension provides its query.
 
 use super::extensions::Extensions;
 use crate::catalog::Property;
@@ -52,6 +53,8 @@ impl Gate {
 
     pub(super) fn provides(&self, property: &Property) -> bool {
         // AMD's and NVIDIA's drivers answer their own queries whether or not they list them.
+        // AMD's asks only whether the device is a GPU:
+        // <https://github.com/ROCm/clr/blob/f9f995c6/opencl/amdocl/cl_device.cpp#L384>
         let implied = match self.vendor {
             Vendor::Amd => Some("cl_amd_device_attribute_query"),
             Vendor::Nvidia => Some("cl_nv_device_attribute_query"),

@@ -116,6 +116,7 @@ impl Device {
     #[doc(alias = "CL_DEVICE_TYPE")]
     pub fn device_type(&self) -> Option<DeviceType> {
         use DeviceType::{Accelerator, Cpu, Custom, Gpu};
+        // PoCL has set the bit of the default device too: <https://github.com/pocl/pocl/issues/393>
         let bits = self.get(property::TYPE).ok()?.bits();
         let types = [(1 << 1, Cpu), (1 << 2, Gpu), (1 << 3, Accelerator), (1 << 4, Custom)];
         types.into_iter().find(|(bit, _)| bits & bit != 0).map(|(_, found)| found)

@@ -1,7 +1,7 @@
 //! Loads one driver without a loader, so that no other driver enters the process.
 //!
 //! This does a loader's part of cl_khr_icd
-//! (<https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#cl_khr_icd>). Under
+//! (<https://github.com/KhronosGroup/OpenCL-Docs/blob/1fb076bc/api/cl_khr_icd.asciidoc>). Under
 //! version 1, every object starts with a pointer to the driver's dispatch table. Under version 2,
 //! that table has a tag in two slots, the functions are asked for by name, and the loader hands the
 //! driver a table of its own making.
@@ -63,7 +63,8 @@ impl fmt::Display for Refusal {
 #[derive(Clone, Copy)]
 pub(crate) struct Icd {
     find_function: FindFunction,
-    /// ocl-icd also takes this one as an exported symbol.
+    /// ocl-icd also takes this one as an exported symbol, in `_get_function_addr`:
+    /// <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>
     exported_list: Option<list::PlatformIds>,
 }
 

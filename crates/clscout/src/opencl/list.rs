@@ -23,7 +23,8 @@ struct Limit {
 const PLATFORMS: Limit = Limit { kept: MAX_PLATFORMS, fetched: 1 << 16 };
 const DEVICES: Limit = Limit { kept: MAX_DEVICES, fetched: MAX_DEVICES };
 
-/// Some drivers answer "no device" to a second thread while the first is still starting them.
+/// Some drivers answer "no device" to a second thread while the first is still starting them
+/// (<https://github.com/cogciprocate/ocl/issues/189>).
 static LISTING: Mutex<()> = Mutex::new(());
 
 /// Why there is no list.
@@ -66,6 +67,8 @@ pub(super) fn platforms_by(call: PlatformIds) -> Result<Vec<Handle>, ListError> 
 }
 
 /// The devices of a platform in its order, then the custom ones, which "all" may leave out.
+/// The specification used to ask for that
+/// (<https://github.com/KhronosGroup/OpenCL-Docs/commit/92c3de30>).
 ///
 /// # Safety
 ///
@@ -99,7 +102,8 @@ unsafe fn devices_of_type(
     })
 }
 
-/// The numbers of GPUs, CPUs and devices, as ocl-icd counts them to sort its platforms.
+/// The numbers of GPUs, CPUs and devices, as ocl-icd counts them to sort its platforms, in
+/// `_count_devices`: <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>
 ///
 /// # Safety
 ///

@@ -151,9 +151,11 @@ impl LiveDevice {
             move |room, value, size| unsafe { call(self.handle.0, id, room, value, size) }
         };
         let size = match (id, query::size(ask(id))) {
-            // AMD announces one word, and gives the largest free block too if there is room.
+            // AMD announces one word, and gives the largest free block too if there is room:
+            // <https://github.com/ROCm/clr/blob/f9f995c6/opencl/amdocl/cl_device.cpp#L386-L399>
             (GLOBAL_FREE_MEMORY_AMD, Ok(size)) => Ok(size.max(2 * size_of::<usize>())),
-            // AMD refuses the size call for this list.
+            // AMD refuses the size call for this list:
+            // <https://github.com/ROCm/clr/blob/f9f995c6/opencl/amdocl/cl_device.cpp#L432-L440>
             (P2P_DEVICES_AMD, Err(refusal)) => query::fixed(0_u32, ask(NUM_P2P_DEVICES_AMD))
                 .map(|count| (count as usize).saturating_mul(size_of::<RawHandle>()))
                 .or(Err(refusal)),

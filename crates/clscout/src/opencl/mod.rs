@@ -50,7 +50,8 @@ impl Handle {
 }
 
 // SAFETY: a handle is only ever passed to OpenCL, whose calls are thread-safe from 1.1 on except
-// for those that change a kernel (specification, appendix A). Kernels guard those themselves.
+// for those that change a kernel, and kernels guard those themselves. See
+// <https://github.com/KhronosGroup/OpenCL-Docs/blob/1fb076bc/api/appendix_a.asciidoc>.
 unsafe impl Send for Handle {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Handle {}

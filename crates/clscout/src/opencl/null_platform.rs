@@ -1,6 +1,8 @@
 //! What a loader says of itself, and what it does for a program that names no platform.
 //!
-//! The specification leaves the `NULL` platform to the implementation, and every call here allows it.
+//! The specification leaves the `NULL` platform to the implementation
+//! (<https://github.com/KhronosGroup/OpenCL-Docs/blob/1fb076bc/api/opencl_platform_layer.asciidoc#L152>),
+//! and every call here allows it.
 
 use std::ffi::c_void;
 use std::{mem, ptr};

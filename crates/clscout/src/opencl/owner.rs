@@ -26,7 +26,8 @@ pub(super) fn assign_drivers(platforms: &mut [LivePlatform], registered: &[Regis
         let marks = unsafe { icd::marks(platform.handle) };
         let bases = *libraries.entry(marks).or_insert_with(|| marks.map(library_base));
         let owners = owners(&mut loaded, platform.handle, bases);
-        // ocl-icd lists a platform once for each file that names its library.
+        // ocl-icd lists a platform once for each file that names its library. See `_load_icd`
+        // in <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>.
         let earlier = times_listed.entry(platform.handle).or_default();
         platform.driver = owners.get(*earlier).or(owners.first()).cloned();
         *earlier += 1;

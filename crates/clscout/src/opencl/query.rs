@@ -29,7 +29,8 @@ pub(super) fn fetch_up_to(
     }
 }
 
-/// The size that the driver announces. After an error it may be junk, so it is not returned.
+/// The size that the driver announces. After an error it may be junk, so it is not returned
+/// (<https://github.com/SaschaWillems/OpenCLCapsViewer/issues/27>).
 pub(super) fn size(ask: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Result<usize, Code> {
     let mut size = 0;
     match Code::new(ask(0, ptr::null_mut(), &mut size)) {
@@ -45,7 +46,7 @@ pub(super) fn fetch_sized(
     ask: impl Fn(usize, *mut c_void, *mut usize) -> i32,
 ) -> Answer {
     if size == 0 {
-        // Some drivers fail a fetch of nothing.
+        // Some drivers fail a fetch of nothing: <https://github.com/Oblomov/clinfo/commit/77b46937>
         return Answer::Bytes(Vec::new());
     }
     if size > limit {

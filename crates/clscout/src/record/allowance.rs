@@ -16,7 +16,7 @@ impl Allowance {
     pub(crate) const FULL: Self = Self(2 * MAX_ANSWER);
 
     /// Answers up to this size are short. The longest that drivers give in earnest, their lists of
-    /// extensions, have about 8 KiB (<https://github.com/Khanattila/KNLMeansCL/issues/40>).
+    /// extensions, have a few KiB.
     const SHORT: usize = 16 << 10;
 
     /// The size of the largest answer that may still be fetched.

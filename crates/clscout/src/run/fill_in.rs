@@ -20,7 +20,8 @@ const VERSIONS: [u32; 3] = [0x0901, 0x102F, 0x103D];
 const PEER_LISTS: [(u32, u32); 2] = [(0x12AB, 0x12AC), (0x4088, 0x4089)];
 
 /// A report loses the space that the specification puts after the number in a version, and
-/// programs look for it.
+/// programs look for it
+/// (<https://github.com/KhronosGroup/OpenCL-Docs/blob/1fb076bc/api/opencl_platform_layer.asciidoc#L204>).
 pub(super) fn end_versions(answers: &mut Answers) {
     for id in VERSIONS {
         let Some(Ok(bytes)) = answers.get_mut(&id) else { continue };
@@ -60,7 +61,10 @@ pub(super) fn count_visible_peers(answers: &mut Answers) {
 }
 
 /// Loaders drop a platform that does not answer these, and read past text that has no end.
-/// A report from macOS, or one that was cut short, lacks them.
+/// A report from macOS, or one that was cut short, lacks them. See `khrIcdVendorAdd` in
+/// <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd.c> and
+/// `_find_and_check_platforms` in
+/// <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>.
 pub(super) fn make_loadable(answers: &mut Answers) {
     for (id, stand_in) in [(PLATFORM_EXTENSIONS, "cl_khr_icd"), (PLATFORM_ICD_SUFFIX, "REPLAY")] {
         let mut text = answers.remove(&id).and_then(Result::ok).unwrap_or_else(|| stand_in.into());

@@ -47,7 +47,8 @@ impl<'a> Setup<'a> {
     /// Makes either loader load these drivers and no other, in this order.
     ///
     /// Loaders read a folder in the file system's order, which has nothing to do with names. So the
-    /// files are made first, and filled in the order in which the folder then lists them.
+    /// files are made first, and filled in the order in which the folder then lists them. See
+    /// `_open_drivers` in <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>.
     pub(super) fn register(&mut self, libraries: &[OsString]) -> io::Result<()> {
         for number in 0..libraries.len() {
             self.folder.write(format!("{number}.icd"), b"")?;
@@ -57,7 +58,8 @@ impl<'a> Setup<'a> {
         for (file, library) in files.iter().zip(libraries) {
             self.folder.write(file.file_name(), &[library.as_encoded_bytes(), b"\n"].concat())?;
         }
-        // Older Khronos loaders put nothing between the folder and a file's name.
+        // Older Khronos loaders put nothing between the folder and a file's name:
+        // <https://github.com/KhronosGroup/OpenCL-ICD-Loader/commit/6d0b214b>
         let with_slash = self.folder.path().join("");
         self.set(variable::VENDORS, &with_slash);
         self.set(variable::VENDOR_PATH, with_slash);
@@ -69,7 +71,8 @@ impl<'a> Setup<'a> {
     /// Puts the layer in force, in place of an enclosing run's and with its filters too.
     ///
     /// It is the first layer and the only one of ours, since ocl-icd 2.3.1 cuts the list after the
-    /// first for a program's children.
+    /// first for a program's children
+    /// (<https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c#L828-L834>).
     pub(super) fn filter(&mut self, shown: &[Shown], layers: &Layers) -> io::Result<()> {
         let text = [layers.filters.as_str(), &filter::write(shown)].concat();
         let ours = self.unpack(FILTER_LIBRARY, filter::path, &text)?;
@@ -81,7 +84,8 @@ impl<'a> Setup<'a> {
     pub(super) fn replay(&mut self, platforms: &[Platform], layers: &Layers) -> io::Result<()> {
         let driver = self.unpack(REPLAY_LIBRARY, answers::path, &answers::write(platforms))?;
         self.register(&[driver])?;
-        // Platforms recorded on macOS do not list the extension, and ocl-icd would drop them.
+        // Platforms recorded on macOS do not list the extension, and ocl-icd would drop them:
+        // <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c#L556-L569>
         if !platforms.iter().all(fill_in::lists_icd_extension) {
             self.set("OCL_ICD_ASSUME_ICD_EXTENSION", "1");
         }

@@ -72,7 +72,8 @@ impl Tuning {
     pub fn width(&self, device: &Device, native: Key<u32>) -> usize {
         let (least, most) = match (self.class, device.maker()) {
             (DeviceClass::Cpu, _) => (1, 16),
-            // AMD's GPUs report 1, though some have instructions that work on pairs.
+            // AMD's GPUs report 1, though some have instructions that work on pairs:
+            // <https://github.com/ROCm/clr/blob/f9f995c6/rocclr/device/rocm/rocdevice.cpp#L1456>
             (_, Vendor::Amd) => (2, 4),
             _ => (1, 4),
         };
@@ -115,7 +116,8 @@ impl Tuning {
     }
 
     /// The size of the bandwidth buffer. The reported cache only ever raises it: NVIDIA's is not
-    /// its L2, and AMD's leaves out the Infinity Cache.
+    /// its L2, and AMD's is its first level, without the Infinity Cache
+    /// (<https://github.com/ROCm/clr/blob/f9f995c6/rocclr/device/rocm/rocdevice.cpp#L1218>).
     pub fn memory_bytes(&self) -> usize {
         self.fit(match self.class {
             DeviceClass::DiscreteGpu => 4096 * MIB,

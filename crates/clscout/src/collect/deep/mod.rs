@@ -16,7 +16,8 @@ use crate::exec::{Job, Reporter};
 use crate::machine::{Device, Error};
 use crate::record::FormatRecord;
 
-/// Drivers choose the multiple by what a kernel does, so this does what clinfo's does: it adds.
+/// Drivers choose the multiple by what a kernel does, so this does what clinfo's does: it adds
+/// (<https://github.com/Oblomov/clinfo/blob/c57b7e73/src/clinfo.c#L629>).
 const KERNEL: &str =
     "kernel void add(global float *sum, global const float *a, global const float *b)
 { int i = get_global_id(0); sum[i] = a[i] + b[i]; }";

@@ -105,7 +105,8 @@ fn is_linker_script(text: &[u8]) -> bool {
     SIGNS.iter().any(|sign| text.windows(sign.len()).any(|window| window == *sign))
 }
 
-/// A file that ends inside a segment is worth finding: the linker maps it and dies of `SIGBUS`.
+/// A file that ends inside a segment is worth finding: the linker maps it and dies of `SIGBUS`
+/// (<https://man7.org/linux/man-pages/man2/mmap.2.html>).
 fn elf_fault(path: &Path) -> Option<FileFault> {
     let file = File::open(path).ok()?;
     let length = file.metadata().ok()?.len();

@@ -37,7 +37,9 @@ pub(super) fn follow(
 ) -> (Option<VendorsFolder>, Vec<LoaderEntry>) {
     let mut entries = loader.entries(lookup);
     let mut path = loader.folder(lookup);
-    // ocl-icd takes a folder that does not exist for the name of a library. The user did not.
+    // ocl-icd takes a folder that does not exist for the name of a library, but the user meant a
+    // folder. See `__initClIcd` in
+    // <https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>.
     if path.is_none() && entries.last().is_some_and(leads_nowhere) {
         entries.pop();
         path = lookup(variable::VENDORS).map(PathBuf::from);

@@ -114,7 +114,8 @@ impl Facts {
     }
 
     /// Another entry, through which the loader has listed this one's library already. The Khronos
-    /// loader then passes over this one.
+    /// loader then passes over this one, in `khrIcdVendorAdd`:
+    /// <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd.c>
     pub(crate) fn loaded_duplicate(&self, driver: &RegisteredDriver) -> Option<&RegisteredDriver> {
         let file = &driver.library.as_ref().filter(|_| driver.platforms.is_empty())?.file;
         let mut listed = self.drivers.iter().filter(|other| !other.platforms.is_empty());

@@ -51,7 +51,8 @@ impl CacheKey {
         unit: &TranslationUnit<'_>,
         options: &CStr,
     ) -> Result<Self, &'static str> {
-        // Drivers accept the binaries of their earlier versions, and then misbehave.
+        // Drivers accept the binaries of their earlier versions, and then misbehave:
+        // <https://github.com/intel/compute-runtime/issues/125>
         let driver_version = device.driver_version().ok_or("the driver has no known version")?;
 
         let extra_options = OPTION_VARIABLES.map(variable);

@@ -110,8 +110,10 @@ impl<'a> TranslationUnit<'a> {
 
 /// A line that keeps drivers' own caches from answering with the build of something else.
 ///
-/// PoCL's key is the preprocessed text, so it would give the warnings of an earlier version, with
-/// that one's lines. Rusticl's is the text as given, so it would not see that a header has changed.
+/// PoCL's key is the preprocessed text
+/// (<https://github.com/pocl/pocl/blob/5066640d/lib/CL/pocl_cache.c#L712-L718>), so it would give
+/// the warnings of an earlier version, with that one's lines. Rusticl's is the text as given, so it
+/// would not see that a header has changed.
 fn stamp(text: &str, sealed: bool) -> String {
     let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(text);
     let unique = if sealed { 0 } else { RandomState::new().hash_one(()) };

@@ -20,7 +20,8 @@ pub(super) fn filtered(facts: &Facts, driver: &RegisteredDriver) -> Option<Probl
     Some(problem.with_driver(driver.name()).fixed_by(Fix::unset(name)))
 }
 
-/// rusticl lists no device until it is told which of Mesa's drivers to use.
+/// rusticl lists no device until it is told which of Mesa's drivers to use
+/// (<https://docs.mesa3d.org/rusticl>).
 pub(super) fn rusticl(facts: &Facts) -> Vec<Problem> {
     let Some(driver) = drivers(facts).find(|it| it.known() == Some(&RUSTICL)) else {
         return Vec::new();
@@ -62,7 +63,8 @@ pub(super) fn no_hardware(facts: &Facts, driver: &RegisteredDriver) -> Option<Pr
     (is_empty(facts, driver) && !is_explained).then(|| finds_nothing(driver))
 }
 
-/// The code by which a driver declines means nothing: Intel's says "out of host memory".
+/// The code by which a driver declines means nothing: Intel's says "out of host memory"
+/// (<https://github.com/intel/compute-runtime/blob/e37c60bf/opencl/source/api/api.cpp#L126-L129>).
 fn finds_nothing(driver: &RegisteredDriver) -> Problem {
     let platforms = list(driver.platforms.iter().filter_map(|platform| platform.name()));
     let named = if platforms.is_empty() { platforms } else { format!(" ({platforms})") };

@@ -11,7 +11,7 @@ use crate::collect::facts::{Facts, Gpu, RegisteredDriver};
 use crate::hardware::{Distribution, KnownDriver, Package, RUSTICL, RUSTICL_ENABLE, Vendor};
 use crate::problem::{Fix, Problem, ProblemKind, Severity, Subject};
 
-/// NVIDIA passes CUDA into WSL 2, and no OpenCL.
+/// NVIDIA passes CUDA into WSL 2, and no OpenCL (<https://github.com/microsoft/WSL/issues/6951>).
 pub(super) fn wsl(facts: &Facts) -> Vec<Problem> {
     if !facts.system.wsl_cuda || facts.lists(Vendor::Nvidia) {
         return Vec::new();
@@ -176,7 +176,9 @@ fn awaits_rusticl(facts: &Facts, gpu: &Gpu) -> bool {
         && empty::drivers(facts).any(|driver| driver.known() == Some(&RUSTICL))
 }
 
-/// Intel's driver starts with Broadwell. These are the device ids of Haswell and before.
+/// Intel's driver starts with Broadwell
+/// (<https://github.com/intel/compute-runtime/blob/e37c60bf/documentation/FAQ.md>). These are the
+/// device ids of Haswell and before.
 fn is_too_old(gpu: &Gpu) -> bool {
     gpu.maker == Vendor::Intel
         && matches!(gpu.model, 0x0042..=0x016A | 0x0402..=0x042E | 0x0A02..=0x0A2E | 0x0C02..=0x0F33 | 0x2562..=0x2E92 | 0xA001..=0xA011)

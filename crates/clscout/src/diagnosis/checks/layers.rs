@@ -28,7 +28,8 @@ fn skipped(facts: &Facts, layer: &Layer) -> Option<Problem> {
     Some(problem.with_driver(layer.name()).fixed_by(fix))
 }
 
-/// ocl-icd splits the list of layers in the program's own environment.
+/// ocl-icd splits the list of layers in the program's own environment
+/// (<https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c#L828-L834>).
 pub(super) fn cut_list(facts: &Facts) -> Vec<Problem> {
     let listed =
         facts.layers.iter().filter(|it| it.entry.named_by == NamedBy::Variable(variable::LAYERS));

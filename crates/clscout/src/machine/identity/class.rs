@@ -20,7 +20,8 @@ const SOFTWARE: &[&str] = &[
 ];
 
 /// The GPUs inside AMD's processors, as drivers name them. Mesa says of these that they do not
-/// share the host's memory.
+/// share the host's memory, as of the gfx1151 in
+/// <https://github.com/wvdschel/llamaland/blob/1a36a431/testdata/clinfo.txt>.
 const AMD_APUS: &[&str] = &[
     "carrizo",
     "gfx902",

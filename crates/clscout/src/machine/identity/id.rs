@@ -72,7 +72,8 @@ pub(super) fn index(platforms: &[Vec<Identity>]) -> HashMap<String, Option<Posit
 fn forms(device: &Identity, uuid_is_unique: bool) -> Vec<String> {
     let Identity { family, model, .. } = device;
     let mut forms = Vec::new();
-    // The UUID of a software device may hold the driver's version, as llvmpipe's does.
+    // The UUID of a software device may hold the driver's version, as llvmpipe's does in
+    // <https://github.com/wvdschel/llamaland/blob/1a36a431/testdata/clinfo.txt>.
     let uuid = device.uuid.filter(|_| !device.on_host).map(hash);
     if let Some(uuid) = uuid.as_ref().filter(|_| family == "nvidia" && uuid_is_unique) {
         forms.push(format!("{family}-{uuid}"));

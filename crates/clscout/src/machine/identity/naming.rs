@@ -19,7 +19,8 @@ const FAMILIES: &[(&str, &str)] = &[
     ("qualcomm", "qualcomm"),
 ];
 
-/// PoCL names a CPU by its back end, then by LLVM's name for it. Both change between versions.
+/// PoCL names a CPU by its back end, then by LLVM's name for it. Both change between versions
+/// (<https://github.com/pocl/pocl/blob/5066640d/CHANGES#L62>).
 const POCL_BACK_ENDS: &[(&str, &str)] = &[
     ("basic", "cpu-minimal"),
     ("cpu-minimal", "cpu-minimal"),
@@ -50,7 +51,9 @@ pub(super) fn model(family: &str, device: &str) -> String {
     {
         return (*back_end).to_owned();
     }
-    // AMD appends the target's features, as in `gfx908:sramecc+:xnack-`; a CPU ends in its clock.
+    // A CPU's name ends in its clock. AMD appends the target's features, as in
+    // `gfx908:sramecc+:xnack-`:
+    // <https://github.com/ROCm/clr/blob/f9f995c6/rocclr/device/rocm/rocdevice.cpp#L1162>
     let end = if name.starts_with("gfx") { [':', '+'] } else { ['@', '@'] };
     let name = name.split(end).next().unwrap_or_default();
     words(name, FILLERS).unwrap_or_else(|| "device".to_owned())

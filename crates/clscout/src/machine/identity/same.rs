@@ -1,7 +1,8 @@
 //! Finds one card, or the host's CPU, under several drivers.
 //!
-//! Only a PCI address proves that two cards are one. A UUID may name just the model, so it serves
-//! only to choose among cards whose addresses fit.
+//! Only a PCI address proves that two cards are one. A UUID may name just the model
+//! (<https://github.com/intel/compute-runtime/issues/573>), so it serves only to choose among cards
+//! whose addresses fit.
 
 use std::collections::{HashMap, HashSet};
 

@@ -135,7 +135,8 @@ fn lanes(gpu: &Device) -> u64 {
             Some((6 | 8, 0) | (7, _)) => 64,
             _ => 128,
         },
-        // AMD's own driver counts a pair of RDNA units as one, and says so here.
+        // AMD's own driver counts a pair of RDNA units as one, and says so here:
+        // <https://github.com/ROCm/clr/blob/f9f995c6/rocclr/device/rocm/rocdevice.cpp#L1190-L1192>
         Vendor::Amd => number(gpu, property::SIMD_PER_COMPUTE_UNIT_AMD)
             .zip(number(gpu, property::SIMD_WIDTH_AMD))
             .map(|(simds, width)| simds * width)

@@ -37,7 +37,8 @@ impl Signals {
     /// Makes this process a supervisor. What its child starts becomes its own to wait for, and so
     /// leaves no zombie.
     pub(crate) fn become_supervisor() -> io::Result<Self> {
-        // An ignored `SIGCHLD` is inherited, and would throw the child's status away.
+        // An ignored `SIGCHLD` is inherited, and would throw the child's status away:
+        // <https://man7.org/linux/man-pages/man2/wait.2.html>
         signals::restore_default(SIGCHLD);
         let wanted = [SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM];
         let blocked = signals::mask(libc::SIG_SETMASK, &wanted);

@@ -10,7 +10,8 @@ pub(crate) fn effective_user() -> u32 {
     rustix::process::geteuid().as_raw()
 }
 
-/// Maps a file as the dynamic linker will, which fails on a file system that is mounted `noexec`.
+/// Maps a file as the dynamic linker will, which fails on a file system that is mounted `noexec`
+/// (<https://man7.org/linux/man-pages/man2/mmap.2.html>).
 pub(crate) fn check_executable(file: &File) -> io::Result<()> {
     let access = ProtFlags::READ | ProtFlags::EXEC;
     // SAFETY: this makes a new mapping, which nothing uses before it is removed.

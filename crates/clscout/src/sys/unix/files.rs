@@ -47,7 +47,8 @@ mod writing {
         let _ = fchown(new, Some(old.uid()), group).or_else(|_| fchown(new, None, group));
     }
 
-    /// Refuses a size past `ulimit -f`. Such a write would kill the process.
+    /// Refuses a size past `ulimit -f`. Such a write would kill the process
+    /// (<https://man7.org/linux/man-pages/man2/getrlimit.2.html>).
     pub(crate) fn check_size_limit(size: usize) -> io::Result<()> {
         match getrlimit(Resource::Fsize).current {
             Some(limit) if size as u64 > limit => Err(rustix::io::Errno::FBIG.into()),

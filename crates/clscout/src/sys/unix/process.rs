@@ -62,7 +62,8 @@ pub(crate) fn kill_with_descendants(process: &mut Child) {
 /// Makes this process fit to supervise a child.
 #[cfg(any(not(target_os = "linux"), feature = "__portable-supervisor"))]
 pub(crate) fn become_supervisor() -> io::Result<()> {
-    // An ignored `SIGCHLD` is inherited, and would throw the child's status away.
+    // An ignored `SIGCHLD` is inherited, and would throw the child's status away:
+    // <https://man7.org/linux/man-pages/man2/wait.2.html>
     signals::restore_default(libc::SIGCHLD);
     signals::mask(libc::SIG_SETMASK, &[libc::SIGPIPE]);
     Ok(())
