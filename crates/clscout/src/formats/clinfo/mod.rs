@@ -1,7 +1,7 @@
 //! The reports of the program clinfo: `read` takes them in, and `write` puts them out. The two
 //! share `table`, which has clinfo's labels, order and spellings.
 
-mod node;
+mod json_value;
 #[cfg(feature = "snapshot-files")]
 mod read;
 #[cfg_attr(

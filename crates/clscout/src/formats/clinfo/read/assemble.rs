@@ -3,22 +3,23 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::gaps::{self, Count};
-use super::run::{Run, Section, check_platforms, name_of};
+use super::problems::{self, DeviceCount};
+use super::run::{ClinfoRun, DeviceSection, check_platforms, name_of};
 use super::{ReportError, value};
 use crate::catalog::property::platform;
 use crate::record::{Answer, Answers, Origin, PlatformRecord, Record};
 
 /// The record of `run`, which is the last of `runs` in its file.
-pub(super) fn record(mut run: Run, runs: usize, source: &str) -> Result<Record, ReportError> {
+pub(super) fn record(mut run: ClinfoRun, runs: usize, source: &str) -> Result<Record, ReportError> {
     drop_repeats(&mut run);
     let mut record = Record::new(Origin::File(source.to_owned()));
     (record.layout, record.history.from_report) = (value::LAYOUT, true);
     let mut counts = Vec::new();
     for (description, section) in pairs(&mut run) {
         let next = record.platforms.last().map_or(0, |last| last.index + 1);
-        let count = |section: &Section| section.declared.map_or(Count::Unsaid, Count::Is);
-        counts.push(section.as_ref().map_or(Count::Missing, count));
+        let count =
+            |section: &DeviceSection| section.declared.map_or(DeviceCount::Unsaid, DeviceCount::Is);
+        counts.push(section.as_ref().map_or(DeviceCount::Missing, count));
         let (mut answers, section) = (description.unwrap_or_default(), section.unwrap_or_default());
         answers.extend(section.name.map(|name| (platform::NAME.property().id(), name)));
         let index = section.index.map_or(next, |index| index.max(next));
@@ -26,13 +27,13 @@ pub(super) fn record(mut run: Run, runs: usize, source: &str) -> Result<Record, 
         let devices = section.devices;
         record.platforms.push(PlatformRecord { index, answers, devices, ..Default::default() });
     }
-    record.problems = gaps::problems(&run, runs, &record.platforms, &counts);
+    record.problems = problems::problems(&run, runs, &record.platforms, &counts);
     Ok(record)
 }
 
 /// Drops what repeats a platform after the last: the names in the NULL platform's section where
 /// grep has taken its heading, and what `--null-platform` adds.
-fn drop_repeats(run: &mut Run) {
+fn drop_repeats(run: &mut ClinfoRun) {
     let count = match run.declared {
         Some(declared) => declared,
         None if run.descriptions.iter().all(|answers| answers.len() == 1) => run.descriptions.len(),
@@ -52,7 +53,7 @@ fn drop_repeats(run: &mut Run) {
 }
 
 /// Each platform's description and section, in order. Either may be missing.
-fn pairs(run: &mut Run) -> Vec<(Option<Answers>, Option<Section>)> {
+fn pairs(run: &mut ClinfoRun) -> Vec<(Option<Answers>, Option<DeviceSection>)> {
     let sections = mem::take(&mut run.sections);
     let mut described = VecDeque::from(mem::take(&mut run.descriptions));
     if run.declared == Some(sections.len()) && sections.len() == described.len() {
@@ -85,7 +86,7 @@ fn pairs(run: &mut Run) -> Vec<(Option<Answers>, Option<Section>)> {
 }
 
 /// Whether the raw form's tag is this platform's, where both are known.
-fn has_suffix(description: &Answers, section: &Section) -> Option<bool> {
+fn has_suffix(description: &Answers, section: &DeviceSection) -> Option<bool> {
     let Answer::Bytes(ours) = description.get(&platform::ICD_SUFFIX_KHR.property().id())? else {
         return None;
     };

@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use super::draft::{Draft, Result};
-use super::entry::Entry;
-use super::label::Found;
+use super::label_match::LabelMatch;
 use super::lines::Line;
-use super::run::{Run, Runs, check_devices, check_platforms};
-use super::{cut, error};
+use super::pending_row::PendingRow;
+use super::run::{ClinfoRun, FoundRuns, check_devices, check_platforms};
+use super::run_builder::{Result, RunBuilder};
+use super::{error, truncation};
 use crate::catalog::{Kind, property, property::platform};
 use crate::formats::clinfo::table::{Dialect, Meaning, Row};
 use crate::record::Answers;
@@ -15,22 +15,22 @@ use crate::record::Answers;
 /// So many rows other than names are no accident.
 const CONVINCING: usize = 3;
 
-pub(super) struct Reader {
+pub(super) struct LabelledReader {
     dialect: Dialect,
-    runs: Runs,
-    draft: Draft,
+    runs: FoundRuns,
+    draft: RunBuilder,
     /// An earlier run's end was seen. The names after that are those of the NULL platform's section.
     after_end: bool,
     /// The position of the last row that was read, and whether a line has been skipped since.
     previous: Option<(usize, bool)>,
 }
 
-impl Reader {
+impl LabelledReader {
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
-            runs: Runs::default(),
-            draft: Draft::default(),
+            runs: FoundRuns::default(),
+            draft: RunBuilder::default(),
             after_end: false,
             previous: None,
         }
@@ -53,7 +53,7 @@ impl Reader {
 
     /// Notes a line that no reader understood.
     pub fn skip(&mut self, line: &Line) {
-        let follows = |(entry, _): &(Entry, _)| {
+        let follows = |(entry, _): &(PendingRow, _)| {
             entry.line + 1 == line.number
                 && entry.row.property.is_some_and(|it| it.kind() != Kind::Words)
         };
@@ -64,29 +64,29 @@ impl Reader {
     }
 
     /// Takes in a line, if it is this reader's.
-    pub fn take(&mut self, found: &Found, line: &Line) -> Result<bool> {
+    pub fn take(&mut self, found: &LabelMatch, line: &Line) -> Result<bool> {
         if found.label.dialect != self.dialect {
             return Ok(false);
         }
         match (found.label.meaning, found.value.parse::<usize>()) {
             (Meaning::Row(row, position), _) => return self.row(row, position, found, line),
-            (Meaning::Stopped, _) => return self.stopped(found, line),
-            (Meaning::End, _) => self.end(line.number)?,
+            (Meaning::FatalError, _) => return self.stopped(found, line),
+            (Meaning::Trailer, _) => self.end(line.number)?,
             (_, Err(_)) => return Ok(false),
-            (Meaning::Platforms, Ok(count)) => {
+            (Meaning::PlatformCount, Ok(count)) => {
                 check_platforms(count, line.number)?;
                 self.close(line.number)?;
-                let run = Run::new(line.number);
-                self.draft.run = Run { has_start: true, declared: Some(count), ..run };
+                let run = ClinfoRun::new(line.number);
+                self.draft.run = ClinfoRun { has_start: true, declared: Some(count), ..run };
             }
-            (Meaning::Devices, Ok(count)) => {
+            (Meaning::DeviceCount, Ok(count)) => {
                 check_devices(count, line.number)?;
                 self.draft.commit(self.dialect)?;
                 self.start(line.number);
                 let suffix = found.tag.as_ref().map(|tag| tag.suffix.clone());
                 self.draft.declare(count, suffix, line.number)?;
             }
-            (Meaning::OfflineDevices, Ok(_)) => {
+            (Meaning::OfflineDeviceCount, Ok(_)) => {
                 self.draft.commit(self.dialect)?;
                 self.draft.offline = true;
             }
@@ -94,7 +94,7 @@ impl Reader {
         Ok(true)
     }
 
-    pub fn finish(mut self) -> Result<Runs> {
+    pub fn finish(mut self) -> Result<FoundRuns> {
         self.close(self.draft.run.first_line)?;
         Ok(self.runs)
     }
@@ -103,12 +103,12 @@ impl Reader {
         &mut self,
         row: &'static Row,
         position: usize,
-        found: &Found,
+        found: &LabelMatch,
         line: &Line,
     ) -> Result<bool> {
         let of_platform = row.is_of_platform();
         let is_ours = match self.dialect {
-            Dialect::Sdk if !of_platform => self.is_sdk_row(row, position, found),
+            Dialect::Amd if !of_platform => self.is_sdk_row(row, position, found),
             // Other programs print the C names too, but with no tag.
             Dialect::Raw if !of_platform => found.tag.is_some(),
             _ => true,
@@ -116,7 +116,7 @@ impl Reader {
         if !is_ours {
             return Ok(false);
         }
-        let Some(entry) = Entry::new(row, found, line) else { return Ok(false) };
+        let Some(entry) = PendingRow::new(row, found, line) else { return Ok(false) };
         self.draft.commit(self.dialect)?;
         let is_name = is_name(row);
         self.draft.offline &= !of_platform;
@@ -147,7 +147,7 @@ impl Reader {
 
     /// AMD's labels include `Name:` and `Version:`, which rocminfo and others print too. Such a
     /// line counts only right after a line of the report, or after the row before its own.
-    fn is_sdk_row(&self, row: &Row, position: usize, found: &Found) -> bool {
+    fn is_sdk_row(&self, row: &Row, position: usize, found: &LabelMatch) -> bool {
         let is_next = |(before, skipped): (usize, bool)| !skipped || before + 1 == position;
         let pending = self.draft.pending.as_ref().map(|(entry, _)| entry.row);
         let is_done = self.draft.run.declared.is_some()
@@ -159,7 +159,7 @@ impl Reader {
     }
 
     /// `ERROR: clGetDeviceIDs(-1)`
-    fn stopped(&mut self, found: &Found, line: &Line) -> Result<bool> {
+    fn stopped(&mut self, found: &LabelMatch, line: &Line) -> Result<bool> {
         let call = found.value.strip_suffix(')').and_then(|it| it.split_once('('));
         let Some((call, code)) =
             call.filter(|(call, code)| call.starts_with("cl") && code.parse::<i32>().is_ok())
@@ -170,10 +170,10 @@ impl Reader {
         let (run, number) = (&mut self.draft.run, line.number);
         match (call, code) {
             ("clGetPlatformIDs", "-1001") if run.first_line == 0 => {
-                self.runs.push_excerpt(Run {
+                self.runs.push_excerpt(ClinfoRun {
                     has_start: true,
                     declared: Some(0),
-                    ..Run::new(number)
+                    ..ClinfoRun::new(number)
                 });
                 return Ok(true);
             }
@@ -206,13 +206,14 @@ impl Reader {
     fn close(&mut self, line: usize) -> Result {
         let names_only = self.draft.details == 0 && self.draft.run.declared.is_none();
         if let Some((entry, _)) = &self.draft.pending
-            && !cut::believes(&mut self.draft.run, entry, self.dialect, names_only)
+            && !truncation::believes(&mut self.draft.run, entry, self.dialect, names_only)
         {
             self.draft.pending = None;
         }
         self.draft.commit(self.dialect)?;
         self.draft.settle_names(false, line)?;
-        let Draft { mut run, details, vouched, is_wrapped, stray, .. } = mem::take(&mut self.draft);
+        let RunBuilder { mut run, details, vouched, is_wrapped, stray, .. } =
+            mem::take(&mut self.draft);
         run.gaps.extend(stray.filter(|_| is_wrapped).map(|line| {
             format!("its lines were wrapped, so long values may lack their end, as at line {line}")
         }));
@@ -220,7 +221,7 @@ impl Reader {
         let is_convincing = details >= CONVINCING && has_any;
         // Many programs count platforms and name them in AMD's words. Few print the profile.
         let has_profile = |it: &Answers| it.contains_key(&platform::PROFILE.property().id());
-        let is_clinfo = self.dialect != Dialect::Sdk || run.descriptions.iter().any(has_profile);
+        let is_clinfo = self.dialect != Dialect::Amd || run.descriptions.iter().any(has_profile);
         if run.declared.is_some_and(|n| n == 0 || (has_any && is_clinfo))
             || (is_convincing && run.names_a_platform() && (is_clinfo || !run.has_start))
         {

@@ -2,20 +2,20 @@
 
 use super::ReportError;
 use super::lines::Line;
-use super::run::{Run, Runs, Said, Section, check_platforms};
+use super::run::{ClinfoRun, DeviceSection, FoundRuns, RowValue, check_platforms};
 use super::value;
 use crate::catalog::property;
 use crate::record::Answer;
 use crate::value::Value;
 
 #[derive(Default)]
-pub(super) struct Reader {
-    runs: Runs,
+pub(super) struct ListReader {
+    runs: FoundRuns,
     /// The human form's run, then the raw form's.
-    open: [Option<Run>; 2],
+    open: [Option<ClinfoRun>; 2],
 }
 
-enum Item {
+enum ListLine {
     Platform(usize),
     /// The raw form numbers its platform; the human form marks the platform's last device.
     Device {
@@ -25,7 +25,7 @@ enum Item {
     },
 }
 
-impl Reader {
+impl ListReader {
     pub fn take(&mut self, line: &Line) -> Result<bool, ReportError> {
         let Some((head, name)) = line.text.split_once(':') else { return Ok(false) };
         if !name.is_empty() && !name.starts_with([' ', '\t']) {
@@ -42,7 +42,7 @@ impl Reader {
         let open = &mut self.open[usize::from(is_raw)];
         let last = open.as_ref().and_then(|run| run.sections.last()?.index);
         let run = match item {
-            Item::Platform(index) => {
+            ListLine::Platform(index) => {
                 // Any text can have a line such as `3: x`, so the raw form must count properly.
                 let is_next =
                     last.is_none_or(|last| index == last + 1 || (index > last && !is_raw));
@@ -60,19 +60,19 @@ impl Reader {
                 run.declared = Some(index + 1);
                 let (name, index) = (answer(&name), Some(index));
                 run.open(
-                    Section { name, index, declared: Some(0), ..Section::default() },
+                    DeviceSection { name, index, declared: Some(0), ..DeviceSection::default() },
                     line.number,
                 )?;
                 run
             }
-            Item::Device { platform: Some(platform), .. } if last != Some(platform) => {
+            ListLine::Device { platform: Some(platform), .. } if last != Some(platform) => {
                 return Ok(false);
             }
-            Item::Device { index, is_last, .. } => {
+            ListLine::Device { index, is_last, .. } => {
                 let run = open.get_or_insert_with(|| start(line));
                 let facts = answer(&name).map(|name| (property::NAME.property().id(), name));
                 run.add(
-                    Said::Answers(facts.into_iter().collect()),
+                    RowValue::Answers(facts.into_iter().collect()),
                     true,
                     Some(index),
                     line.number,
@@ -87,7 +87,7 @@ impl Reader {
         Ok(true)
     }
 
-    pub fn finish(mut self) -> Runs {
+    pub fn finish(mut self) -> FoundRuns {
         let [human, raw] = self.open;
         close(&mut self.runs, human, false);
         close(&mut self.runs, raw, true);
@@ -95,14 +95,16 @@ impl Reader {
     }
 }
 
-fn start(line: &Line) -> Run {
-    Run { is_list: true, has_start: true, ..Run::new(line.number) }
+fn start(line: &Line) -> ClinfoRun {
+    ClinfoRun { is_list: true, has_start: true, ..ClinfoRun::new(line.number) }
 }
 
-fn close(runs: &mut Runs, run: Option<Run>, is_raw: bool) {
+fn close(runs: &mut FoundRuns, run: Option<ClinfoRun>, is_raw: bool) {
     match run {
         Some(run) if is_raw && run.sections.iter().all(|it| it.devices.is_empty()) => {}
-        Some(run) if run.declared.is_none() => runs.push_excerpt(Run { has_start: false, ..run }),
+        Some(run) if run.declared.is_none() => {
+            runs.push_excerpt(ClinfoRun { has_start: false, ..run })
+        }
         Some(run) => runs.push(run),
         None => {}
     }
@@ -120,26 +122,29 @@ fn answer(text: &str) -> Option<Answer> {
 }
 
 /// `Platform #0`, or `Device #0` after the branch of a tree.
-fn human(head: &str) -> Option<Item> {
+fn human(head: &str) -> Option<ListLine> {
     let (words, number) = head.split_once('#')?;
     let (words, index) = (words.trim_end(), number.parse().ok()?);
     if words == "Platform" {
-        return Some(Item::Platform(index));
+        return Some(ListLine::Platform(index));
     }
     let branch = words.strip_suffix("Device")?.trim_end();
     // Editors turn two hyphens into a dash.
     let is_branch = branch.ends_with(['-', '–', '—', '─']);
-    is_branch
-        .then(|| Item::Device { platform: None, index, is_last: !branch.contains(['+', '├']) })
+    is_branch.then(|| ListLine::Device {
+        platform: None,
+        index,
+        is_last: !branch.contains(['+', '├']),
+    })
 }
 
 /// `0` or `0.1`.
-fn raw(head: &str) -> Option<Item> {
+fn raw(head: &str) -> Option<ListLine> {
     let number = |text: &str| text.parse().ok().filter(|it: &usize| it.to_string() == text);
     Some(match head.split_once('.') {
-        None => Item::Platform(number(head)?),
+        None => ListLine::Platform(number(head)?),
         Some((p, d)) => {
-            Item::Device { platform: Some(number(p)?), index: number(d)?, is_last: true }
+            ListLine::Device { platform: Some(number(p)?), index: number(d)?, is_last: true }
         }
     })
 }

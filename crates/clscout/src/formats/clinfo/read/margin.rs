@@ -2,7 +2,7 @@
 //!
 //! A report's first line is known, so whatever precedes it there is the margin.
 
-use crate::formats::clinfo::table::PLATFORMS;
+use crate::formats::clinfo::table::PLATFORM_COUNT;
 
 /// The widest margin, in bytes.
 const WIDEST: usize = 200;
@@ -44,7 +44,7 @@ impl Margin {
 /// The margin and the rest, if `line` is the first of a report. Other programs' logs and people's
 /// sentences have the same words, so each form must show more than those.
 fn split_first_line<'a>(line: &'a str, next: &str) -> Option<(&'a str, &'a str)> {
-    if !line.contains("latform") && !line.contains(PLATFORMS.raw) {
+    if !line.contains("latform") && !line.contains(PLATFORM_COUNT.raw) {
         return None;
     }
     let split = |start: &str| line.find(start).map(|at| line.split_at(at));
@@ -61,6 +61,6 @@ fn split_first_line<'a>(line: &'a str, next: &str) -> Option<(&'a str, &'a str)>
         split("\"platforms\":")
             .filter(|(margin, rest)| !margin.contains(['"', '{']) && rest.trim_end().ends_with('['))
     };
-    let found = counted(PLATFORMS.human).or_else(|| counted(PLATFORMS.raw));
+    let found = counted(PLATFORM_COUNT.human).or_else(|| counted(PLATFORM_COUNT.raw));
     found.or_else(listed).or_else(indented_json).filter(|(margin, _)| margin.len() <= WIDEST)
 }

@@ -2,7 +2,7 @@
 //! platform, then for each a section with its devices.
 
 use super::ReportError;
-use super::shape::Facts;
+use super::notation::RowAnswers;
 use crate::catalog::{property, property::platform};
 use crate::record::{Answer, Answers, DeviceRecord, MAX_DEVICES, MAX_PLATFORMS};
 
@@ -10,7 +10,7 @@ use crate::record::{Answer, Answers, DeviceRecord, MAX_DEVICES, MAX_PLATFORMS};
 const PICKED_BY_GREP: usize = 8;
 
 #[derive(Debug, Default)]
-pub(super) struct Run {
+pub(super) struct ClinfoRun {
     pub first_line: usize,
     /// Its start was seen, so the first platform in it is platform 0.
     pub has_start: bool,
@@ -21,7 +21,7 @@ pub(super) struct Run {
     /// The number of platforms that it announces.
     pub declared: Option<usize>,
     pub descriptions: Vec<Answers>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<DeviceSection>,
     /// What its reader found to be missing.
     pub gaps: Vec<String>,
     /// The number of its last line, if that was believed though it has no line end.
@@ -29,7 +29,7 @@ pub(super) struct Run {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Section {
+pub(super) struct DeviceSection {
     pub name: Option<Answer>,
     /// The platform's number, where the form gives it.
     pub index: Option<usize>,
@@ -42,18 +42,23 @@ pub(super) struct Section {
 
 /// What a row says.
 #[derive(Debug)]
-pub(super) enum Said {
-    Answers(Facts),
+pub(super) enum RowValue {
+    Answers(RowAnswers),
     Multiple(u64),
 }
 
-impl Run {
+impl ClinfoRun {
     pub fn new(first_line: usize) -> Self {
         Self { first_line, ..Self::default() }
     }
 
     /// Adds to the last description, or to a new one if `opens` or if the last has that already.
-    pub fn describe(&mut self, facts: Facts, opens: bool, line: usize) -> Result<(), ReportError> {
+    pub fn describe(
+        &mut self,
+        facts: RowAnswers,
+        opens: bool,
+        line: usize,
+    ) -> Result<(), ReportError> {
         let has = |answers: &Answers| facts.iter().any(|(id, _)| answers.contains_key(id));
         match self.descriptions.last_mut().filter(|answers| !opens && !has(answers)) {
             Some(answers) => answers.extend(facts),
@@ -63,7 +68,7 @@ impl Run {
         check_platforms(self.descriptions.len(), line)
     }
 
-    pub fn open(&mut self, section: Section, line: usize) -> Result<(), ReportError> {
+    pub fn open(&mut self, section: DeviceSection, line: usize) -> Result<(), ReportError> {
         self.sections.push(section);
         check_platforms(self.sections.len(), line)
     }
@@ -72,12 +77,12 @@ impl Run {
     /// `index` is the device's number, where the form gives it.
     pub fn add(
         &mut self,
-        said: Said,
+        said: RowValue,
         opens: bool,
         index: Option<usize>,
         line: usize,
     ) -> Result<(), ReportError> {
-        if !opens && matches!(&said, Said::Answers(facts) if facts.is_empty()) {
+        if !opens && matches!(&said, RowValue::Answers(facts) if facts.is_empty()) {
             return Ok(());
         }
         let last = self.last_device();
@@ -88,17 +93,17 @@ impl Run {
             is_new && last.zip(index).is_some_and(|(last, index)| index <= last.index);
         if self.sections.is_empty() || starts_over {
             let suffix = self.sections.last().and_then(|section| section.suffix.clone());
-            self.open(Section { suffix, ..Section::default() }, line)?;
+            self.open(DeviceSection { suffix, ..DeviceSection::default() }, line)?;
         }
-        let Some(Section { devices, .. }) = self.sections.last_mut() else { return Ok(()) };
+        let Some(DeviceSection { devices, .. }) = self.sections.last_mut() else { return Ok(()) };
         if is_new {
             let index = index.unwrap_or_else(|| devices.last().map_or(0, |last| last.index + 1));
             check_devices(index.saturating_add(1), line)?;
             devices.push(DeviceRecord { index, ..DeviceRecord::default() });
         }
         match (devices.last_mut(), said) {
-            (Some(device), Said::Answers(facts)) => device.answers.extend(facts),
-            (Some(device), Said::Multiple(multiple)) => {
+            (Some(device), RowValue::Answers(facts)) => device.answers.extend(facts),
+            (Some(device), RowValue::Multiple(multiple)) => {
                 device.deep.kernel_multiple = Some(multiple)
             }
             (None, _) => {}
@@ -112,7 +117,7 @@ impl Run {
 
     /// Whether every platform and device that it announces is there, to the last one's end.
     pub fn is_complete(&self) -> bool {
-        let is_full = |it: &Section| {
+        let is_full = |it: &DeviceSection| {
             it.declared == Some(it.devices.len()) && it.devices.last().is_none_or(is_finished)
         };
         self.declared == Some(self.sections.len())
@@ -142,14 +147,14 @@ pub(super) fn is_finished(device: &DeviceRecord) -> bool {
 
 /// Whether `said` must be of another device. In the middle of a device, the same value again is an
 /// overlap in the paste, or the query that `-a` prints under two names.
-fn contradicts(device: &DeviceRecord, said: &Said) -> bool {
+fn contradicts(device: &DeviceRecord, said: &RowValue) -> bool {
     let twice = property::QUEUE_PROPERTIES.property().id();
     let is_midway = device.answers.len() > PICKED_BY_GREP && !is_finished(device);
     match said {
-        Said::Multiple(multiple) => {
+        RowValue::Multiple(multiple) => {
             device.deep.kernel_multiple.is_some_and(|known| known != *multiple || !is_midway)
         }
-        Said::Answers(facts) => facts.iter().any(|(id, answer)| {
+        RowValue::Answers(facts) => facts.iter().any(|(id, answer)| {
             device
                 .answers
                 .get(id)
@@ -168,19 +173,19 @@ pub(super) fn check_devices(count: usize, line: usize) -> Result<(), ReportError
 
 /// The runs of a text, of which only the last is kept.
 #[derive(Debug, Default)]
-pub(super) struct Runs {
-    last: Option<Run>,
+pub(super) struct FoundRuns {
+    last: Option<ClinfoRun>,
     count: usize,
     /// Lines that grep picked, or a scrap from the middle: read only if there is nothing better.
-    excerpt: Option<Run>,
+    excerpt: Option<ClinfoRun>,
 }
 
-impl Runs {
-    pub fn push(&mut self, run: Run) {
+impl FoundRuns {
+    pub fn push(&mut self, run: ClinfoRun) {
         self.merge(Self { last: Some(run), count: 1, excerpt: None });
     }
 
-    pub fn push_excerpt(&mut self, run: Run) {
+    pub fn push_excerpt(&mut self, run: ClinfoRun) {
         self.excerpt.get_or_insert(run);
     }
 
@@ -191,7 +196,7 @@ impl Runs {
     }
 
     /// The run to read, and how many there were.
-    pub fn last(self) -> Option<(Run, usize)> {
+    pub fn last(self) -> Option<(ClinfoRun, usize)> {
         Some((self.last.or(self.excerpt)?, self.count))
     }
 }

@@ -1,7 +1,7 @@
 //! From the text of a value, in any form, to what the catalogue can encode.
 
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Words, spellings};
+use crate::formats::clinfo::table::{ValueNames, spellings};
 use crate::record::{Answer, MAX_ANSWER};
 use crate::value::{Code, Layout, Value};
 
@@ -65,7 +65,7 @@ pub(super) fn list<'a>(
 }
 
 /// A value that has no shape beyond its kind.
-pub(super) fn parse(property: &Property, words: Option<&Words>, text: &str) -> Option<Value> {
+pub(super) fn parse(property: &Property, words: Option<&ValueNames>, text: &str) -> Option<Value> {
     let text = if text == spellings::EMPTY { "" } else { text };
     let owned = |text: &str| Some(Value::Text(text.to_owned()));
     match property.kind() {
@@ -130,7 +130,7 @@ fn fields(kind: Kind, numbers: [i128; 4]) -> Value {
     Value::Fields(kind.fields().iter().copied().zip(numbers.map(Value::Integer)).collect())
 }
 
-pub(super) fn flags(words: Option<&Words>, text: &str) -> Option<Value> {
+pub(super) fn flags(words: Option<&ValueNames>, text: &str) -> Option<Value> {
     list(text.split([',', '|']), |text| {
         // clinfo 3.0.25 runs several names together after one of the atomic flags.
         let name = text.split("CL_UNKNOWN_").next()?;
@@ -140,7 +140,7 @@ pub(super) fn flags(words: Option<&Words>, text: &str) -> Option<Value> {
 }
 
 /// A name that the table lacks is left for the catalogue, which may know it.
-fn constant(words: Option<&Words>, text: &str) -> Option<Value> {
+fn constant(words: Option<&ValueNames>, text: &str) -> Option<Value> {
     let unnamed = || integer(text.split_once("<unknown>")?.1.trim().trim_matches(['(', ')']));
     let named = words.and_then(|words| words.find(text)).map(|value| Value::Integer(value.into()));
     let raw = || text.starts_with("CL_").then(|| Value::Text(text.to_owned()));

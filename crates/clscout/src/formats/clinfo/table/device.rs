@@ -1,7 +1,7 @@
 //! The rows of a device.
 
 use super::row::rows;
-use super::{Row, Shape::*, When, When::*, spellings};
+use super::{Notation::*, Row, When, When::*, spellings};
 use crate::catalog::property as p;
 
 const V11: When = Since(1, 1);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{Row, rows_of, sdk};
+use super::{Row, amd, rows_of};
 use crate::catalog::Object;
 
 /// The sets of labels. JSON has the raw ones.
@@ -12,29 +12,29 @@ pub(in crate::formats::clinfo) enum Dialect {
     Human,
     Raw,
     /// AMD's program of the same name.
-    Sdk,
+    Amd,
 }
 
 /// A label in the human form and in the raw one.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats::clinfo) struct Pair {
+pub(in crate::formats::clinfo) struct LabelPair {
     pub human: &'static str,
     pub raw: &'static str,
 }
 
-pub(in crate::formats::clinfo) const PLATFORMS: Pair =
-    Pair { human: "Number of platforms", raw: "#PLATFORMS" };
-pub(in crate::formats::clinfo) const DEVICES: Pair =
-    Pair { human: "Number of devices", raw: "#DEVICES" };
+pub(in crate::formats::clinfo) const PLATFORM_COUNT: LabelPair =
+    LabelPair { human: "Number of platforms", raw: "#PLATFORMS" };
+pub(in crate::formats::clinfo) const DEVICE_COUNT: LabelPair =
+    LabelPair { human: "Number of devices", raw: "#DEVICES" };
 pub(in crate::formats::clinfo) const NULL_HEADING: &str = "NULL platform behavior";
 pub(in crate::formats::clinfo) const LOADER_HEADING: &str = "ICD loader properties";
 
 /// What a loader says of itself, with the id that it is asked by.
-pub(in crate::formats::clinfo) const LOADER_ROWS: [(u32, Pair); 4] = [
-    (3, Pair { human: "ICD loader Name", raw: "CL_ICDL_NAME" }),
-    (4, Pair { human: "ICD loader Vendor", raw: "CL_ICDL_VENDOR" }),
-    (2, Pair { human: "ICD loader Version", raw: "CL_ICDL_VERSION" }),
-    (1, Pair { human: "ICD loader Profile", raw: "CL_ICDL_OCL_VERSION" }),
+pub(in crate::formats::clinfo) const LOADER_ROWS: [(u32, LabelPair); 4] = [
+    (3, LabelPair { human: "ICD loader Name", raw: "CL_ICDL_NAME" }),
+    (4, LabelPair { human: "ICD loader Vendor", raw: "CL_ICDL_VENDOR" }),
+    (2, LabelPair { human: "ICD loader Version", raw: "CL_ICDL_VERSION" }),
+    (1, LabelPair { human: "ICD loader Profile", raw: "CL_ICDL_OCL_VERSION" }),
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -46,16 +46,16 @@ pub(in crate::formats::clinfo) struct Label {
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::formats::clinfo) enum Meaning {
-    Platforms,
-    Devices,
+    PlatformCount,
+    DeviceCount,
     /// The count of AMD's offline devices, which are compiler targets and not hardware.
-    OfflineDevices,
+    OfflineDeviceCount,
     /// A row, with its position among its dialect's.
     Row(&'static Row, usize),
     /// A line of the sections that follow the last device.
-    End,
+    Trailer,
     /// AMD's program gives up at the first call that fails.
-    Stopped,
+    FatalError,
 }
 
 /// The labels that start with `word`, longest first.
@@ -73,22 +73,24 @@ pub(in crate::formats::clinfo) fn starting_with(word: &str) -> &'static [Label] 
 }
 
 fn all() -> Vec<Label> {
-    use Dialect::{Human, Raw, Sdk};
+    use Dialect::{Amd, Human, Raw};
     let mut labels = Vec::new();
     let mut add = |text: &'static str, dialect, meaning| {
         labels.push(Label { text: text.trim_start(), dialect, meaning });
     };
-    let counts = [(PLATFORMS, Meaning::Platforms), (DEVICES, Meaning::Devices)];
-    for (pair, meaning) in counts.into_iter().chain(LOADER_ROWS.map(|(_, it)| (it, Meaning::End))) {
+    let counts = [(PLATFORM_COUNT, Meaning::PlatformCount), (DEVICE_COUNT, Meaning::DeviceCount)];
+    for (pair, meaning) in
+        counts.into_iter().chain(LOADER_ROWS.map(|(_, it)| (it, Meaning::Trailer)))
+    {
         add(pair.human, Human, meaning);
         add(pair.raw, Raw, meaning);
     }
-    add("Number of platforms:", Sdk, Meaning::Platforms);
-    add("Number of devices:", Sdk, Meaning::Devices);
-    add("ERROR:", Sdk, Meaning::Stopped);
-    add("Number of offine devices (AMD)", Human, Meaning::OfflineDevices);
-    add("Number of offline devices (AMD)", Human, Meaning::OfflineDevices);
-    add("#OFFDEVICES", Raw, Meaning::OfflineDevices);
+    add("Number of platforms:", Amd, Meaning::PlatformCount);
+    add("Number of devices:", Amd, Meaning::DeviceCount);
+    add("ERROR:", Amd, Meaning::FatalError);
+    add("Number of offine devices (AMD)", Human, Meaning::OfflineDeviceCount);
+    add("Number of offline devices (AMD)", Human, Meaning::OfflineDeviceCount);
+    add("#OFFDEVICES", Raw, Meaning::OfflineDeviceCount);
     let null_calls = [
         "clGetPlatformInfo(NULL,",
         "clGetDeviceIDs(NULL,",
@@ -96,12 +98,12 @@ fn all() -> Vec<Label> {
         "clCreateContextFromType(NULL,",
     ];
     for text in [NULL_HEADING, LOADER_HEADING].into_iter().chain(null_calls) {
-        add(text, Human, Meaning::End);
+        add(text, Human, Meaning::Trailer);
     }
-    let tables = [rows_of(Object::Platform), rows_of(Object::Device), sdk::PLATFORM, sdk::DEVICE];
+    let tables = [rows_of(Object::Platform), rows_of(Object::Device), amd::PLATFORM, amd::DEVICE];
     for (position, row) in tables.into_iter().flat_map(|rows| rows.iter().enumerate()) {
         let meaning = Meaning::Row(row, position);
-        let labelled = if row.is_in(Sdk) { Sdk } else { Human };
+        let labelled = if row.is_in(Amd) { Amd } else { Human };
         if row.is_in(labelled) {
             add(row.label, labelled, meaning);
         }

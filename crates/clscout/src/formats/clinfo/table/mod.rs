@@ -3,21 +3,21 @@
 //! A query that is in the catalogue and not here is read and written all the same, as one of the
 //! [newer](Row::newer) rows.
 
+mod amd;
 mod device;
 mod labels;
 mod row;
-mod sdk;
 pub(super) mod spellings;
 mod when;
 
 use std::sync::LazyLock;
 
 pub(super) use labels::{
-    DEVICES, Dialect, LOADER_HEADING, LOADER_ROWS, Label, Meaning, NULL_HEADING, PLATFORMS, Pair,
-    starting_with,
+    DEVICE_COUNT, Dialect, LOADER_HEADING, LOADER_ROWS, Label, LabelPair, Meaning, NULL_HEADING,
+    PLATFORM_COUNT, starting_with,
 };
-pub(super) use row::{Row, Shape};
-pub(super) use spellings::Words;
+pub(super) use row::{Notation, Row};
+pub(super) use spellings::ValueNames;
 pub(super) use when::When;
 
 use crate::catalog::{Object, Property, property, property::platform};
@@ -27,7 +27,7 @@ use row::rows;
 pub(super) const VALUE_COLUMN: usize = 50;
 
 const PLATFORM: &[Row] = {
-    use {Shape::*, When::*};
+    use {Notation::*, When::*};
     rows! { platform:
         Both NAME "Platform Name";
         Both VENDOR "Platform Vendor";

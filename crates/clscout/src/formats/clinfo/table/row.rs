@@ -1,6 +1,6 @@
 //! One line of a report: its label, how its value is written, and when it is shown.
 
-use super::{Dialect, When, Words};
+use super::{Dialect, ValueNames, When};
 use crate::catalog::{Object, Property};
 
 /// The raw name of the one value that comes from a kernel and not from a query of the device.
@@ -17,7 +17,7 @@ pub(in crate::formats::clinfo) struct Row {
     pub label: &'static str,
     /// The labels and raw names that older versions printed.
     pub(super) former: &'static [&'static str],
-    pub shape: Shape,
+    pub notation: Notation,
     pub when: When,
     /// clinfo 3.0.23 does not have it.
     pub newer: bool,
@@ -29,12 +29,12 @@ pub(super) enum Forms {
     Both,
     Human,
     Raw,
-    Sdk,
+    Amd,
 }
 
 /// How a value is written, beyond what its type implies. Most shapes affect the human form only.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats::clinfo) enum Shape {
+pub(in crate::formats::clinfo) enum Notation {
     Plain,
     Hex,
     /// A number with this after it.
@@ -60,11 +60,11 @@ pub(in crate::formats::clinfo) enum Shape {
     /// NVIDIA's domain, bus and slot as one address.
     NvidiaAddress,
     /// Flags or constants, by name.
-    Named(&'static Words),
+    Named(&'static ValueNames),
     /// What provides the flags, then a line of yes or no for each.
-    Checklist(&'static Words, &'static [When]),
+    Checklist(&'static ValueNames, &'static [When]),
     /// A checklist that the human form leaves out unless the type is provided.
-    Precision(&'static Words, When),
+    Precision(&'static ValueNames, When),
     /// Groups of context properties.
     Interops,
     /// One item of an array, on a line of its own.
@@ -81,16 +81,26 @@ impl Row {
             Object::Platform => format!("Platform {}", property.label()).leak(),
             _ => property.label(),
         };
-        let (forms, key, shape, when) = (Forms::Both, "", Shape::Plain, When::Provided(property));
-        Self { forms, property: Some(property), key, label, former: &[], shape, when, newer: true }
+        let (forms, key, notation, when) =
+            (Forms::Both, "", Notation::Plain, When::Provided(property));
+        Self {
+            forms,
+            property: Some(property),
+            key,
+            label,
+            former: &[],
+            notation,
+            when,
+            newer: true,
+        }
     }
 
     pub fn is_in(&self, dialect: Dialect) -> bool {
         match self.forms {
-            Forms::Both => dialect != Dialect::Sdk,
+            Forms::Both => dialect != Dialect::Amd,
             Forms::Human => dialect == Dialect::Human,
             Forms::Raw => dialect == Dialect::Raw,
-            Forms::Sdk => dialect == Dialect::Sdk,
+            Forms::Amd => dialect == Dialect::Amd,
         }
     }
 
@@ -105,29 +115,33 @@ impl Row {
     /// Its name in the raw and JSON forms.
     pub fn name(&self) -> &'static str {
         let Some(property) = self.property else {
-            return if matches!(self.shape, Shape::KernelMultiple) { KERNEL_MULTIPLE } else { "" };
+            return if matches!(self.notation, Notation::KernelMultiple) {
+                KERNEL_MULTIPLE
+            } else {
+                ""
+            };
         };
         property.names().find(|name| name.ends_with(self.key)).unwrap_or(property.name())
     }
 
-    pub fn words(&self) -> Option<&'static Words> {
-        match self.shape {
-            Shape::Named(words) | Shape::Checklist(words, _) | Shape::Precision(words, _) => {
-                Some(words)
-            }
+    pub fn value_names(&self) -> Option<&'static ValueNames> {
+        match self.notation {
+            Notation::Named(words)
+            | Notation::Checklist(words, _)
+            | Notation::Precision(words, _) => Some(words),
             _ => None,
         }
     }
 }
 
-/// Rows whose keys are in `$keys`. The shape defaults to `Plain` and the condition to `Always`:
+/// Rows whose keys are in `$keys`. The notation defaults to `Plain` and the condition to `Always`:
 ///
 /// ```text
-/// Forms KEY "Label" | "Former label", Shape => When;
+/// Forms KEY "Label" | "Former label", Notation => When;
 /// ```
 macro_rules! rows {
     ($keys:ident: $(
-        $forms:ident $key:tt $label:literal $(| $former:literal)* $(, $shape:expr)? $(=> $when:expr)?;
+        $forms:ident $key:tt $label:literal $(| $former:literal)* $(, $notation:expr)? $(=> $when:expr)?;
     )*) => {
         &[$($crate::formats::clinfo::table::Row {
             forms: $crate::formats::clinfo::table::row::Forms::$forms,
@@ -135,7 +149,7 @@ macro_rules! rows {
             key: stringify!($key),
             label: $label,
             former: &[$($former),*],
-            shape: rows!(@last $crate::formats::clinfo::table::Shape::Plain $(, $shape)?),
+            notation: rows!(@last $crate::formats::clinfo::table::Notation::Plain $(, $notation)?),
             when: rows!(@last $crate::formats::clinfo::table::When::Always $(, $when)?),
             newer: false,
         }),*]

@@ -4,22 +4,22 @@ use crate::catalog::{Property, property as p};
 
 /// The named values of one type, in the order in which they are printed.
 #[derive(Debug)]
-pub(in crate::formats::clinfo) struct Words {
+pub(in crate::formats::clinfo) struct ValueNames {
     /// A query of this type. Its constants are the raw names.
     of: &'static Property,
     /// The JSON key of the list of names.
-    pub member: &'static str,
-    pub all: &'static [Word],
+    pub json_key: &'static str,
+    pub all: &'static [NamedValue],
     /// How many, from the first, are printed today. Older versions printed more.
     pub printed: usize,
     /// How many, from the first, every checklist has.
-    pub certain: usize,
+    pub always_listed: usize,
     /// What precedes a value that has no name, or `None` if such bits are left out.
     pub unnamed: Option<&'static str>,
 }
 
 #[derive(Debug)]
-pub(in crate::formats::clinfo) struct Word {
+pub(in crate::formats::clinfo) struct NamedValue {
     pub value: u64,
     /// The human spelling, then those of older versions and of AMD's program.
     spellings: &'static [&'static str],
@@ -27,27 +27,31 @@ pub(in crate::formats::clinfo) struct Word {
     raw: Option<&'static str>,
 }
 
-impl Word {
+impl NamedValue {
     pub fn human(&self) -> &'static str {
         self.spellings.first().copied().unwrap_or_default()
     }
 }
 
-impl Words {
-    const fn new(of: &'static Property, member: &'static str, all: &'static [Word]) -> Self {
-        Self { of, member, all, printed: all.len(), certain: all.len(), unnamed: Some("") }
+impl ValueNames {
+    const fn new(
+        of: &'static Property,
+        json_key: &'static str,
+        all: &'static [NamedValue],
+    ) -> Self {
+        Self { of, json_key, all, printed: all.len(), always_listed: all.len(), unnamed: Some("") }
     }
 
-    pub fn printed(&self) -> impl Iterator<Item = &'static Word> + use<> {
+    pub fn printed(&self) -> impl Iterator<Item = &'static NamedValue> + use<> {
         self.all.iter().take(self.printed)
     }
 
     /// The bits that every checklist has.
-    pub fn certain_bits(&self) -> u64 {
-        self.all.iter().take(self.certain).fold(0, |bits, word| bits | word.value)
+    pub fn always_listed_bits(&self) -> u64 {
+        self.all.iter().take(self.always_listed).fold(0, |bits, word| bits | word.value)
     }
 
-    pub fn raw(&self, word: &Word) -> Option<&'static str> {
+    pub fn raw(&self, word: &NamedValue) -> Option<&'static str> {
         let mut constants = self.of.kind().constants().into_iter().flat_map(|it| it.entries);
         let mut listed = || constants.find(|(value, _)| value.cast_unsigned() == word.value);
         word.raw.or_else(|| Some(listed()?.1))
@@ -56,7 +60,7 @@ impl Words {
     /// The value of any spelling, however the spaces in it were changed.
     pub fn find(&self, text: &str) -> Option<u64> {
         let letters = |text| str::bytes(text).filter(|byte| !byte.is_ascii_whitespace());
-        let spelled = |word: &&Word| {
+        let spelled = |word: &&NamedValue| {
             let known = word.spellings.iter().copied().chain(self.raw(word));
             known.map(letters).any(|known| known.eq(letters(text)))
         };
@@ -65,49 +69,50 @@ impl Words {
 }
 
 /// `VALUE, "Human" | "Other" as "RAW";`
-macro_rules! words {
-    ($of:ident $member:literal: $($value:expr, $($spelling:literal)|+ $(as $raw:literal)?;)*) => {
-        Words::new(p::$of.property(), $member, &[$(Word {
+macro_rules! value_names {
+    ($of:ident $json_key:literal: $($value:expr, $($spelling:literal)|+ $(as $raw:literal)?;)*) => {
+        ValueNames::new(p::$of.property(), $json_key, &[$(NamedValue {
             value: $value,
             spellings: &[$($spelling),+],
-            raw: words!(@raw $($raw)?),
+            raw: value_names!(@raw $($raw)?),
         }),*])
     };
     (@raw) => { None };
     (@raw $raw:literal) => { Some($raw) };
 }
 
-pub(in crate::formats::clinfo) const DEVICE_TYPES: Words = words! { TYPE "type":
+pub(in crate::formats::clinfo) const DEVICE_TYPES: ValueNames = value_names! { TYPE "type":
     1 << 5, "All" as "CL_DEVICE_TYPE_ALL"; 1 << 4, "Custom";
     1 << 3, "Accelerator" | "CL_DEVICE_TYPE_ACCRLERATOR"; 1 << 2, "GPU"; 1 << 1, "CPU"; 1, "Default";
 };
 
-pub(super) const CACHE_TYPES: Words = words! { GLOBAL_MEM_CACHE_TYPE "":
+pub(super) const CACHE_TYPES: ValueNames = value_names! { GLOBAL_MEM_CACHE_TYPE "":
     0, "None"; 1, "Read-Only" | "Read only"; 2, "Read/Write";
 };
 
-pub(super) const LOCAL_MEMORY_TYPES: Words = words! { LOCAL_MEM_TYPE "":
+pub(super) const LOCAL_MEMORY_TYPES: ValueNames = value_names! { LOCAL_MEM_TYPE "":
     0, "None" as "CL_NONE"; 1, "Local" | "Scratchpad"; 2, "Global";
 };
 
-const PRECISION: Words = words! { SINGLE_FP_CONFIG "config":
+const PRECISION: ValueNames = value_names! { SINGLE_FP_CONFIG "config":
     1, "Denormals" | "Denorms"; 1 << 1, "Infinity and NANs" | "Quiet NaNs";
     1 << 2, "Round to nearest" | "Round to nearest even"; 1 << 3, "Round to zero";
     1 << 4, "Round to infinity" | "Round to +ve and infinity";
     1 << 5, "IEEE754-2008 fused multiply-add"; 1 << 6, "Support is emulated in software";
     1 << 7, "Correctly-rounded divide and sqrt operations";
 };
-pub(super) const SINGLE_PRECISION: Words = Words { certain: 6, unnamed: None, ..PRECISION };
-pub(super) const OTHER_PRECISION: Words =
-    Words { printed: 7, certain: 7, unnamed: None, ..PRECISION };
+pub(super) const SINGLE_PRECISION: ValueNames =
+    ValueNames { always_listed: 6, unnamed: None, ..PRECISION };
+pub(super) const OTHER_PRECISION: ValueNames =
+    ValueNames { printed: 7, always_listed: 7, unnamed: None, ..PRECISION };
 
-pub(super) const SVM: Words = words! { SVM_CAPABILITIES "capabilities":
+pub(super) const SVM: ValueNames = value_names! { SVM_CAPABILITIES "capabilities":
     1, "Coarse-grained buffer sharing" | "Coarse grain buffer";
     1 << 1, "Fine-grained buffer sharing" | "Fine grain buffer";
     1 << 2, "Fine-grained system sharing" | "Fine grain system"; 1 << 3, "Atomics";
 };
 
-pub(in crate::formats::clinfo) const QUEUE: Words = words! { QUEUE_ON_HOST_PROPERTIES "queue_prop":
+pub(in crate::formats::clinfo) const QUEUE: ValueNames = value_names! { QUEUE_ON_HOST_PROPERTIES "queue_prop":
     1, "Out-of-order execution" | "Out-of-Order"; 1 << 1, "Profiling";
 };
 
@@ -115,15 +120,15 @@ pub(in crate::formats::clinfo) const QUEUE: Words = words! { QUEUE_ON_HOST_PROPE
 pub(in crate::formats::clinfo) const LOCAL_THREAD: [&str; 2] =
     ["Local thread execution (Intel)", "cl_intel_exec_by_local_thread"];
 
-pub(super) const EXECUTION: Words = words! { EXECUTION_CAPABILITIES "type":
+pub(super) const EXECUTION: ValueNames = value_names! { EXECUTION_CAPABILITIES "type":
     1, "Run OpenCL kernels" | "Execute OpenCL kernels";
     1 << 1, "Run native kernels" | "Execute native function";
 };
 
 /// clinfo 3.0.25 prints the global flags twice and never the local ones, except as JSON's number.
-pub(super) const FLOAT_ATOMICS: Words = Words {
-    certain: 3,
-    ..words! { SINGLE_FP_ATOMIC_CAPABILITIES_EXT "config":
+pub(super) const FLOAT_ATOMICS: ValueNames = ValueNames {
+    always_listed: 3,
+    ..value_names! { SINGLE_FP_ATOMIC_CAPABILITIES_EXT "config":
         1, "Global Load/Store" | "CL_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT";
         1 << 1, "Global Add" | "CL_GLOBAL_FP_ATOMIC_ADD_EXT";
         1 << 2, "Global Min/Max" | "CL_GLOBAL_FP_ATOMIC_MIN_MAX_EXT";
@@ -131,66 +136,67 @@ pub(super) const FLOAT_ATOMICS: Words = Words {
     }
 };
 
-pub(super) const PARTITIONS: Words = Words {
+pub(super) const PARTITIONS: ValueNames = ValueNames {
     unnamed: Some("by <unknown> "),
-    ..words! { PARTITION_PROPERTIES "":
+    ..value_names! { PARTITION_PROPERTIES "":
         0, "None" | "none" | "none specified" | "NONE" | "NONE SPECIFIED" as "CL_NONE";
         0x1086, "equally"; 0x1087, "by counts"; 0x1088, "by affinity domain";
         0x4052, "by names (Intel)";
     }
 };
 
-pub(super) const PARTITIONS_EXT: Words = Words {
+pub(super) const PARTITIONS_EXT: ValueNames = ValueNames {
     unnamed: PARTITIONS.unnamed,
-    ..words! { PARTITION_TYPES_EXT "":
+    ..value_names! { PARTITION_TYPES_EXT "":
         0, "None" | "none" | "none specified" | "NONE" | "NONE SPECIFIED" as "CL_NONE";
         0x4050, "equally"; 0x4051, "by counts"; 0x4053, "by affinity domain";
         0x4052, "by names (Intel)" as "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT";
     }
 };
 
-pub(super) const DOMAINS: Words = words! { PARTITION_AFFINITY_DOMAIN "domain":
+pub(super) const DOMAINS: ValueNames = value_names! { PARTITION_AFFINITY_DOMAIN "domain":
     1, "NUMA"; 1 << 1, "L4 cache"; 1 << 2, "L3 cache"; 1 << 3, "L2 cache"; 1 << 4, "L1 cache";
     1 << 5, "next partitionable" | "next partitionalbe";
 };
 
-pub(super) const DOMAINS_EXT: Words = Words {
+pub(super) const DOMAINS_EXT: ValueNames = ValueNames {
     unnamed: Some("<unknown> "),
-    ..words! { AFFINITY_DOMAINS_EXT "":
+    ..value_names! { AFFINITY_DOMAINS_EXT "":
         1, "L1 cache"; 2, "L2 cache"; 3, "L3 cache"; 4, "L4 cache"; 0x10, "NUMA";
         0x100, "next fissionable";
     }
 };
 
-pub(super) const ATOMICS: Words = words! { ATOMIC_MEMORY_CAPABILITIES "capabilities":
+pub(super) const ATOMICS: ValueNames = value_names! { ATOMIC_MEMORY_CAPABILITIES "capabilities":
     1, "relaxed"; 1 << 1, "acquire/release"; 1 << 2, "sequentially-consistent";
     1 << 3, "work-item scope"; 1 << 4, "work-group scope"; 1 << 5, "device scope";
     1 << 6, "all-devices scope";
 };
 
-pub(super) const DEVICE_ENQUEUE: Words = words! { DEVICE_ENQUEUE_CAPABILITIES "capabilities":
+pub(super) const DEVICE_ENQUEUE: ValueNames = value_names! { DEVICE_ENQUEUE_CAPABILITIES "capabilities":
     1, "supported"; 1 << 1, "replaceable default queue";
 };
 
-pub(super) const COMMAND_BUFFER: Words = words! { COMMAND_BUFFER_CAPABILITIES_KHR "capabilities":
+pub(super) const COMMAND_BUFFER: ValueNames = value_names! { COMMAND_BUFFER_CAPABILITIES_KHR "capabilities":
     1, "kernel printf"; 1 << 1, "device side enqueue"; 1 << 2, "simultaneous use";
     1 << 3, "out of order" as "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR";
 };
 
-pub(super) const MUTABLE_DISPATCH: Words = words! { MUTABLE_DISPATCH_CAPABILITIES_KHR "capabilities":
+pub(super) const MUTABLE_DISPATCH: ValueNames = value_names! { MUTABLE_DISPATCH_CAPABILITIES_KHR "capabilities":
     1, "Global Offset"; 1 << 1, "Local Offset"; 1 << 2, "Local Size"; 1 << 3, "Arguments";
     1 << 4, "Exec Info";
 };
 
-pub(super) const TERMINATE: Words = words! { TERMINATE_CAPABILITY_KHR "terminate": 1, "Context"; };
+pub(super) const TERMINATE: ValueNames =
+    value_names! { TERMINATE_CAPABILITY_KHR "terminate": 1, "Context"; };
 
-pub(super) const TERMINATE_ARM: Words = words! { CONTROLLED_TERMINATION_CAPABILITIES_ARM "terminate":
+pub(super) const TERMINATE_ARM: ValueNames = value_names! { CONTROLLED_TERMINATION_CAPABILITIES_ARM "terminate":
     1, "Controlled Success"; 1 << 1, "Controlled Failurure"; 1 << 2, "Query";
 };
 
-pub(super) const SCHEDULING_ARM: Words = Words {
+pub(super) const SCHEDULING_ARM: ValueNames = ValueNames {
     printed: 7,
-    ..words! { SCHEDULING_CONTROLS_CAPABILITIES_ARM "scheduling controls":
+    ..value_names! { SCHEDULING_CONTROLS_CAPABILITIES_ARM "scheduling controls":
         1, "Kernel batching"; 1 << 1, "Work-group batch size";
         1 << 2, "Work-group batch size modifier"; 1 << 3, "Deferred flush";
         1 << 4, "Register allocation"; 1 << 5, "Warp throttling";
@@ -198,12 +204,12 @@ pub(super) const SCHEDULING_ARM: Words = Words {
     }
 };
 
-pub(super) const USM: Words = words! { HOST_MEM_CAPABILITIES_INTEL "capabilities":
+pub(super) const USM: ValueNames = value_names! { HOST_MEM_CAPABILITIES_INTEL "capabilities":
     1, "USM access"; 1 << 1, "USM atomic access"; 1 << 2, "USM concurrent access";
     1 << 3, "USM concurrent atomic access";
 };
 
-pub(super) const INTEL_FEATURES: Words = words! { FEATURE_CAPABILITIES_INTEL "features_intel":
+pub(super) const INTEL_FEATURES: ValueNames = value_names! { FEATURE_CAPABILITIES_INTEL "features_intel":
     1, "DP4A"; 1 << 1, "DPAS";
 };
 
@@ -213,7 +219,7 @@ pub(in crate::formats::clinfo) const FAMILY_LABELS: [&str; 2] =
 /// The same in JSON.
 pub(in crate::formats::clinfo) const FAMILY_KEYS: [&str; 2] = ["proprerties", "capabilities"];
 
-pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES: Words = words! { QUEUE_FAMILY_PROPERTIES_INTEL "capabilities":
+pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES: ValueNames = value_names! { QUEUE_FAMILY_PROPERTIES_INTEL "capabilities":
     1, "create single-queue events"; 1 << 1, "create cross-queue events";
     1 << 2, "single-queue wait list"; 1 << 3, "cross-queue wait list"; 1 << 8, "transfer buffer";
     1 << 9, "transfer buffer rect"; 1 << 10, "map buffer"; 1 << 11, "fill buffer";
@@ -223,14 +229,14 @@ pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES: Words = words! { QUEUE
     1 << 29, "no sync operations" | "CL_QUEUE_NO_SYNC_OPERATIONS_INTEL";
 };
 
-pub(super) const SEMAPHORES: Words = words! { SEMAPHORE_TYPES_KHR "": 1, "Binary"; };
+pub(super) const SEMAPHORES: ValueNames = value_names! { SEMAPHORE_TYPES_KHR "": 1, "Binary"; };
 
-pub(super) const SEMAPHORE_HANDLES: Words = words! { SEMAPHORE_IMPORT_HANDLE_TYPES_KHR "":
+pub(super) const SEMAPHORE_HANDLES: ValueNames = value_names! { SEMAPHORE_IMPORT_HANDLE_TYPES_KHR "":
     0x2055, "Opaque FD"; 0x2056, "Opaque Win32"; 0x2057, "Opaque Win32 KMT"; 0x2058, "Sync FD";
     0x2059, "D3D12 Fence";
 };
 
-pub(super) const MEMORY_HANDLES: Words = words! { EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR "":
+pub(super) const MEMORY_HANDLES: ValueNames = value_names! { EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR "":
     0x2060, "Opaque FD"; 0x2061, "Opaqe Win32" | "Opaque Win32"; 0x2062, "Opaque Win32 KMT";
     0x2063, "D3D11 Texture" as "CL_EXTERNAL_MEMORY_HANDLE_D3D11_TEXTURE_KHR";
     0x2064, "D3D11 Texture KMT" as "CL_EXTERNAL_MEMORY_HANDLE_D3D11_TEXTURE_KMT_KHR";
@@ -238,7 +244,7 @@ pub(super) const MEMORY_HANDLES: Words = words! { EXTERNAL_MEMORY_IMPORT_HANDLE_
     0x2066, "D3D12 Resource" as "CL_EXTERNAL_MEMORY_HANDLE_D3D12_RESOURCE_KHR"; 0x2067, "DMA buffer";
 };
 
-pub(in crate::formats::clinfo) const INTEROPS: Words = words! { SIMULTANEOUS_INTEROPS_INTEL "":
+pub(in crate::formats::clinfo) const INTEROPS: ValueNames = value_names! { SIMULTANEOUS_INTEROPS_INTEL "":
     0x2008, "GL" as "CL_GL_CONTEXT_KHR"; 0x2009, "EGL" as "CL_EGL_DISPALY_KHR";
     0x200A, "GLX" as "CL_GLX_DISPLAY_KHR"; 0x200B, "WGL" as "CL_WGL_HDC_KHR";
     0x200C, "CGL" as "CL_CGL_SHAREGROUP_KHR"; 0x2025, "D3D9 (KHR)" as "CL_CONTEXT_ADAPTER_D3D9_KHR";

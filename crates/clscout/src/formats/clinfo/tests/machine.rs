@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRng;
 
 use crate::catalog::{Kind, Object, Property, property as p};
-use crate::formats::clinfo::table::{Dialect, Row, Shape, rows_of};
+use crate::formats::clinfo::table::{Dialect, Notation, Row, rows_of};
 use crate::record::{Answer, Answers, DeviceRecord, Origin, PlatformRecord, Record};
 use crate::value::{Code, Layout, Value};
 
@@ -67,7 +67,7 @@ fn bytes(row: &Row, property: &Property, rng: &mut TestRng) -> Vec<u8> {
         _ if property == p::platform::ICD_SUFFIX_KHR.property() => {
             text(["NV", "MESA"][rng.random_range(0..2)])
         }
-        _ if matches!(row.shape, Shape::Interops) => {
+        _ if matches!(row.notation, Notation::Interops) => {
             Value::List([0x2008, 0x4026, 0, 0x4097, 0].map(Value::Integer).into())
         }
         Kind::Text => {

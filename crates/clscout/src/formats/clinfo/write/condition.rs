@@ -1,12 +1,12 @@
 //! Tests the condition of a row on a platform or device.
 
-use super::recorded::Recorded;
+use super::recorded::RecordedAnswers;
 use crate::catalog::Property;
 use crate::formats::clinfo::table::When;
 use crate::value::Version;
 
 impl When {
-    pub(super) fn holds(self, recorded: &Recorded) -> bool {
+    pub(super) fn holds(self, recorded: &RecordedAnswers) -> bool {
         match self {
             Self::Always => true,
             Self::Since(major, minor) => at_least(recorded.version(), Version::new(major, minor)),
@@ -28,7 +28,7 @@ impl When {
     }
 
     /// The extension that meets the condition, or `core` where something else does.
-    pub(super) fn provider(self, recorded: &Recorded) -> Option<&'static str> {
+    pub(super) fn provider(self, recorded: &RecordedAnswers) -> Option<&'static str> {
         match self {
             Self::Any(any) => any.iter().find_map(|when| when.provider(recorded)),
             Self::Has(name) => self.holds(recorded).then_some(name),
@@ -41,11 +41,11 @@ fn at_least(version: Option<Version>, wanted: Version) -> bool {
     version.is_none_or(|version| version >= wanted)
 }
 
-fn has_extension(recorded: &Recorded, name: &str) -> bool {
+fn has_extension(recorded: &RecordedAnswers, name: &str) -> bool {
     recorded.extensions().is_none_or(|all| all.split(' ').any(|listed| listed == name))
 }
 
-fn has_bits(recorded: &Recorded, property: &Property, mask: u64) -> bool {
+fn has_bits(recorded: &RecordedAnswers, property: &Property, mask: u64) -> bool {
     if !recorded.knows(property) {
         return true;
     }

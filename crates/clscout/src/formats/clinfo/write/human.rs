@@ -1,9 +1,9 @@
 //! One value as the human form writes it. It may take several lines, so it is escaped here.
 
-use super::cell::{self, dotted, each, field, hex, number, packed};
-use super::recorded::Recorded;
+use super::raw::{self, dotted, each, field, hex, number, packed};
+use super::recorded::RecordedAnswers;
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Row, Shape, VALUE_COLUMN, When, Words, spellings};
+use crate::formats::clinfo::table::{Notation, Row, VALUE_COLUMN, ValueNames, When, spellings};
 use crate::machine::Result;
 use crate::text::escape;
 use crate::value::{NameVersion, Value};
@@ -11,10 +11,10 @@ use crate::value::{NameVersion, Value};
 /// The width of a name that has a version or a count after it.
 const NAME_WIDTH: usize = 65;
 
-pub(super) fn text(row: &Row, recorded: &Recorded) -> Result<String> {
-    let property = match (row.property, row.shape) {
-        (_, Shape::Heading(sources)) => return Ok(providers(sources, recorded)),
-        (_, Shape::Precision(_, when)) if !when.holds(recorded) => {
+pub(super) fn text(row: &Row, recorded: &RecordedAnswers) -> Result<String> {
+    let property = match (row.property, row.notation) {
+        (_, Notation::Heading(sources)) => return Ok(providers(sources, recorded)),
+        (_, Notation::Precision(_, when)) if !when.holds(recorded) => {
             return Ok(spellings::EMPTY.into());
         }
         (Some(property), _) => property,
@@ -22,62 +22,64 @@ pub(super) fn text(row: &Row, recorded: &Recorded) -> Result<String> {
     };
     let value = recorded.value(property)?;
     let part = |property: &Property| recorded.value(property).map(|value| number(&value));
-    Ok(match row.shape {
-        Shape::Unit(unit) => format!("{value}{unit}"),
-        Shape::Memory if number(&value) > 1024 => {
+    Ok(match row.notation {
+        Notation::Unit(unit) => format!("{value}{unit}"),
+        Notation::Memory if number(&value) > 1024 => {
             format!("{value} {}", size(number(&value) as f64))
         }
-        Shape::FreeMemory => {
+        Notation::FreeMemory => {
             each(&value, |kib| format!("{kib} {}", size(number(kib) as f64 * 1024.0))).join(" ")
         }
-        Shape::Bits => format!("{value} bits ({} bytes)", number(&value) / 8),
-        Shape::Times => each(&value, Value::to_string).join("x"),
-        Shape::Ranges => ranges(number(&value)),
-        Shape::Date => format!("{value}ns ({})", date(number(&value) / 1_000_000_000)),
-        Shape::Joined(parts, separator, unit) => {
+        Notation::Bits => format!("{value} bits ({} bytes)", number(&value) / 8),
+        Notation::Times => each(&value, Value::to_string).join("x"),
+        Notation::Ranges => ranges(number(&value)),
+        Notation::Date => format!("{value}ns ({})", date(number(&value) / 1_000_000_000)),
+        Notation::Joined(parts, separator, unit) => {
             let parts = parts.iter().map(|it| Ok(part(it)?.to_string()));
             parts.collect::<Result<Vec<_>>>()?.join(separator) + unit
         }
-        Shape::Vector(native, sources) => {
+        Notation::Vector(native, sources) => {
             let gap = if sources.is_empty() { "" } else { " " };
             let (preferred, native) = (number(&value), part(native)?);
             format!("{preferred:8} / {native:<8}{gap}{}", providers(sources, recorded))
         }
-        Shape::Architecture => {
+        Notation::Architecture => {
             let little = recorded.value(property::ENDIAN_LITTLE.property())? == Value::Bool(true);
             format!("{value}, {}", spellings::ENDIANS[usize::from(little)])
         }
-        Shape::NvidiaAddress => {
+        Notation::NvidiaAddress => {
             let slot = part(property::PCI_SLOT_ID_NV.property())?;
             let domain = part(property::PCI_DOMAIN_ID_NV.property()).ok();
             // clinfo's mistaken addresses for slots 8, 16 and 24 read like the right ones for these.
             let note =
                 if (1..=3).contains(&slot) { format!(" (slot {slot})") } else { String::new() };
-            cell::address(domain, [number(&value), slot, 0]) + &note
+            raw::address(domain, [number(&value), slot, 0]) + &note
         }
-        Shape::Named(_) => cell::names(row, recorded, &value, true).join(", "),
-        Shape::Precision(words, when) => providers(&[when], recorded) + &checklist(words, &value),
-        Shape::Checklist(words, sources) => {
+        Notation::Named(_) => raw::names(row, recorded, &value, true).join(", "),
+        Notation::Precision(words, when) => {
+            providers(&[when], recorded) + &checklist(words, &value)
+        }
+        Notation::Checklist(words, sources) => {
             let [label, extension] = spellings::LOCAL_THREAD;
             let local = row.is(property::QUEUE_PROPERTIES.property())
                 && recorded.extensions().is_some_and(|all| all.contains(extension));
             let local = if local { check(label, true) } else { String::new() };
             providers(sources, recorded) + &checklist(words, &value) + &local
         }
-        Shape::Interops => cell::interops(&value, true),
+        Notation::Interops => raw::interops(&value, true),
         _ => match (property.kind(), &value) {
             (_, Value::Bool(yes)) => spellings::BOOLS[0][usize::from(*yes)].to_owned(),
             (_, Value::Version(it)) => format!("{} ({})", hex(packed(*it)), dotted(*it)),
             (Kind::Ints | Kind::Sizes, _) => each(&value, Value::to_string).join(", "),
-            (Kind::NameVersions, _) => lines(cell::versions(&value).map(name_version).collect()),
+            (Kind::NameVersions, _) => lines(raw::versions(&value).map(name_version).collect()),
             (Kind::QueueFamilies, _) => lines(each(&value, family)),
-            _ => escape(&cell::raw(row, recorded)?).into_owned(),
+            _ => escape(&raw::text(row, recorded)?).into_owned(),
         },
     })
 }
 
 /// `(core, cl_ext_device_fission)`
-fn providers(sources: &[When], recorded: &Recorded) -> String {
+fn providers(sources: &[When], recorded: &RecordedAnswers) -> String {
     let met: Vec<_> = sources.iter().filter_map(|when| when.provider(recorded)).collect();
     match (sources, &met[..]) {
         ([], _) => String::new(),
@@ -86,7 +88,7 @@ fn providers(sources: &[When], recorded: &Recorded) -> String {
     }
 }
 
-fn checklist(words: &Words, flags: &Value) -> String {
+fn checklist(words: &ValueNames, flags: &Value) -> String {
     words.printed().map(|word| check(word.human(), number(flags) & word.value != 0)).collect()
 }
 
@@ -111,7 +113,7 @@ fn name_version(item: NameVersion) -> String {
 fn family(family: &Value) -> String {
     let name = field(family, "name").to_string();
     let head = format!("{:<1$} ({2})", escape(&name), NAME_WIDTH - 1, field(family, "count"));
-    let flags = spellings::FAMILY_LABELS.into_iter().zip(cell::family_flags(family, true));
+    let flags = spellings::FAMILY_LABELS.into_iter().zip(raw::family_flags(family, true));
     flags.fold(head, |text, (label, (_, names))| {
         format!("{text}\n{label:>0$}  {1}", VALUE_COLUMN + NAME_WIDTH - 2, names.join(", "))
     })

@@ -4,15 +4,15 @@
 //! [`Report::needs`] says which of them a report shows, the caller collects those, and
 //! [`Report::write`] makes the text.
 
-mod cell;
 mod condition;
 mod human;
 mod json;
-mod multiple;
-mod null;
+mod kernel_multiple;
 mod plan;
+mod raw;
 mod recorded;
 mod text;
+mod trailer;
 
 use std::collections::HashMap;
 
@@ -20,8 +20,8 @@ use crate::collect::loader::{LoaderAnswers, LoaderQuestions};
 use crate::formats::clinfo::table::LOADER_ROWS;
 use crate::record::Record;
 use crate::value::DeviceIndex;
-pub(crate) use multiple::Multiple;
-use plan::Plan;
+pub(crate) use kernel_multiple::Multiple;
+use plan::ReportPlan;
 
 /// The three ways in which clinfo writes a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,8 +126,8 @@ impl Report {
 
     pub(crate) fn needs(&self, record: &Record) -> Needs {
         let (report, nothing_yet) = (self.as_written(), Collected::default());
-        let multiples = Plan::new(&report, record, &nothing_yet).missing_multiples();
-        let null_platform = (report.format == Format::Human).then(null::device_type_bits);
+        let multiples = ReportPlan::new(&report, record, &nothing_yet).missing_multiples();
+        let null_platform = (report.format == Format::Human).then(trailer::device_type_bits);
         let ids = LOADER_ROWS.iter().map(|(id, _)| *id).collect();
         let loader = report.shows_loader().then_some(LoaderQuestions { ids, null_platform });
         Needs { multiples, loader }
@@ -135,7 +135,7 @@ impl Report {
 
     pub(crate) fn write(&self, record: &Record, collected: &Collected) -> String {
         let report = self.as_written();
-        let plan = Plan::new(&report, record, collected);
+        let plan = ReportPlan::new(&report, record, collected);
         if report.format == Format::Json { json::write(&plan) } else { text::write(&plan) }
     }
 

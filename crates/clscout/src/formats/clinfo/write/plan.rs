@@ -1,15 +1,15 @@
 //! Decides which platforms, devices and rows a report shows.
 
-use super::recorded::Recorded;
+use super::recorded::RecordedAnswers;
 use super::{Collected, Coverage, Format, Multiple, Report};
 use crate::catalog::{Kind, Object, Property, property, property::platform};
 use crate::collect::loader::LoaderAnswers;
-use crate::formats::clinfo::table::{Dialect, Row, Shape, rows_of};
+use crate::formats::clinfo::table::{Dialect, Notation, Row, rows_of};
 use crate::machine::{Error, Result};
 use crate::record::{PlatformRecord, Record, Silence};
 use crate::value::{DeviceIndex, Layout};
 
-pub(super) struct Plan<'a> {
+pub(super) struct ReportPlan<'a> {
     pub report: &'a Report,
     pub platforms: Vec<PlatformPlan<'a>>,
     pub loader: &'a LoaderAnswers,
@@ -17,7 +17,7 @@ pub(super) struct Plan<'a> {
 
 pub(super) struct PlatformPlan<'a> {
     pub index: usize,
-    pub recorded: Recorded<'a>,
+    pub recorded: RecordedAnswers<'a>,
     /// How many devices it has, shown or not.
     pub count: usize,
     pub devices: Vec<DevicePlan<'a>>,
@@ -26,14 +26,14 @@ pub(super) struct PlatformPlan<'a> {
 pub(super) struct DevicePlan<'a> {
     pub index: usize,
     pub is_last: bool,
-    pub recorded: Recorded<'a>,
+    pub recorded: RecordedAnswers<'a>,
     pub multiple: Option<Multiple>,
 }
 
 /// A row to print, with its value or else clinfo's words for the failure.
 pub(super) type PrintedRow<T> = (&'static Row, Result<T, String>);
 
-impl<'a> Plan<'a> {
+impl<'a> ReportPlan<'a> {
     pub fn new(report: &'a Report, record: &'a Record, collected: &'a Collected) -> Self {
         let only = report.device;
         let platforms = (record.platforms.iter())
@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
     /// The devices whose kernel multiple is to be shown, and is not known.
     pub fn missing_multiples(&self) -> Vec<DeviceIndex> {
         let mut rows = rows_of(Object::Device).iter();
-        let row = rows.find(|row| matches!(row.shape, Shape::KernelMultiple));
+        let row = rows.find(|row| matches!(row.notation, Notation::KernelMultiple));
         let Some(row) = row.filter(|row| self.shows(Object::Device, row)) else {
             return Vec::new();
         };
@@ -64,7 +64,7 @@ impl<'a> Plan<'a> {
     /// goes through `number`.
     pub fn printed_rows<T>(
         &self,
-        recorded: &Recorded,
+        recorded: &RecordedAnswers,
         multiple: Option<&Multiple>,
         value: impl Fn(&Row) -> Result<T>,
         number: impl Fn(u64) -> T,
@@ -80,9 +80,9 @@ impl<'a> Plan<'a> {
             if !provided && report.coverage == Coverage::Provided {
                 continue;
             }
-            let result = match (row.shape, multiple) {
-                (Shape::KernelMultiple, None) => continue,
-                (Shape::KernelMultiple, Some(multiple)) => multiple.value().map(&number),
+            let result = match (row.notation, multiple) {
+                (Notation::KernelMultiple, None) => continue,
+                (Notation::KernelMultiple, Some(multiple)) => multiple.value().map(&number),
                 _ => match value(row) {
                     Err(Error::Unanswered { reason: Silence::NotRecorded, .. }) => continue,
                     result => {
@@ -118,7 +118,7 @@ impl<'a> PlatformPlan<'a> {
         only: Option<DeviceIndex>,
         collected: &Collected,
     ) -> Self {
-        let recorded = Recorded::platform(&platform.answers, layout);
+        let recorded = RecordedAnswers::platform(&platform.answers, layout);
         let count = platform.devices.len();
         let mut devices = Vec::new();
         for (position, device) in platform.devices.iter().enumerate() {
@@ -157,7 +157,8 @@ fn failure(object: Object, position: usize, row: &Row, error: &Error) -> String 
         _ => None,
     };
     let name = part.map_or(row.name(), Property::name);
-    let kind = row.property.map(Property::kind).filter(|_| !matches!(row.shape, Shape::FreeMemory));
+    let kind =
+        row.property.map(Property::kind).filter(|_| !matches!(row.notation, Notation::FreeMemory));
     let action = match kind {
         Some(Kind::Text | Kind::Words | Kind::Semicolons) => format!("get {name} size"),
         Some(Kind::NameVersions | Kind::Enums(_)) if object == Object::Platform => {

@@ -7,7 +7,7 @@ use crate::machine::Result;
 use crate::record::{Answer, Answers, Silence};
 use crate::value::{Layout, Value, Version};
 
-pub(super) struct Recorded<'a> {
+pub(super) struct RecordedAnswers<'a> {
     pub object: Object,
     pub layout: Layout,
     answers: &'a Answers,
@@ -16,7 +16,7 @@ pub(super) struct Recorded<'a> {
     platform_version: Option<Version>,
 }
 
-impl<'a> Recorded<'a> {
+impl<'a> RecordedAnswers<'a> {
     pub fn platform(answers: &'a Answers, layout: Layout) -> Self {
         let keys = [platform::VERSION.property(), platform::EXTENSIONS.property()];
         let platform = Self::new(Object::Platform, answers, layout, keys);

@@ -1,22 +1,23 @@
 //! Lays out the human and raw forms, and their lists.
 
-use super::plan::{DevicePlan, Plan, PlatformPlan};
-use super::recorded::Recorded;
-use super::{Format, Multiple, cell, human, null};
+use super::plan::{DevicePlan, PlatformPlan, ReportPlan};
+use super::recorded::RecordedAnswers;
+use super::{Format, Multiple, human, raw, trailer};
 use crate::catalog::{Kind, Object, property::platform};
 use crate::formats::clinfo::table::{
-    DEVICES, LOADER_HEADING, LOADER_ROWS, PLATFORMS, Pair, Row, VALUE_COLUMN, rows_of, spellings,
+    DEVICE_COUNT, LOADER_HEADING, LOADER_ROWS, LabelPair, PLATFORM_COUNT, Row, VALUE_COLUMN,
+    rows_of, spellings,
 };
 use crate::text::escape;
 
 /// What the raw form has before each of the loader's rows.
 const LOADER_TAG: &str = "[OCLICD/*] ";
 
-pub(super) fn write(plan: &Plan) -> String {
+pub(super) fn write(plan: &ReportPlan) -> String {
     let (human, whole) = (plan.report.format == Format::Human, plan.report.is_whole());
-    let mut page = Page { plan, human, tag_width: 0, text: String::new() };
+    let mut page = TextWriter { plan, human, tag_width: 0, text: String::new() };
     if whole {
-        page.count("", PLATFORMS, plan.platforms.len());
+        page.count("", PLATFORM_COUNT, plan.platforms.len());
     }
     for platform in &plan.platforms {
         page.rows("", &platform.recorded, None);
@@ -30,7 +31,7 @@ pub(super) fn write(plan: &Plan) -> String {
     for platform in &plan.platforms {
         if plan.report.names_only { page.list(platform) } else { page.devices(platform) }
     }
-    page.text.extend(plan.loader.null_platform.as_ref().map(null::section));
+    page.text.extend(plan.loader.null_platform.as_ref().map(trailer::section));
     page.loader();
     page.text
 }
@@ -40,14 +41,14 @@ pub(super) fn line(label: &str, value: &str) -> String {
     format!("  {label:<0$}  {value}", VALUE_COLUMN - 4)
 }
 
-struct Page<'a> {
-    plan: &'a Plan<'a>,
+struct TextWriter<'a> {
+    plan: &'a ReportPlan<'a>,
     human: bool,
     tag_width: usize,
     text: String,
 }
 
-impl Page<'_> {
+impl TextWriter<'_> {
     fn push(&mut self, tag: &str, line: &str) {
         self.text.extend([tag, line, "\n"]);
     }
@@ -56,15 +57,15 @@ impl Page<'_> {
         self.text.extend(wanted.then_some('\n'));
     }
 
-    fn pick(&self, pair: Pair) -> &'static str {
+    fn pick(&self, pair: LabelPair) -> &'static str {
         if self.human { pair.human } else { pair.raw }
     }
 
     fn label(&self, row: &Row) -> &'static str {
-        self.pick(Pair { human: row.label, raw: row.name() })
+        self.pick(LabelPair { human: row.label, raw: row.name() })
     }
 
-    fn count(&mut self, tag: &str, label: Pair, count: usize) {
+    fn count(&mut self, tag: &str, label: LabelPair, count: usize) {
         self.push(tag, &format!("{:<1$}  {count}", self.pick(label), VALUE_COLUMN - 2));
     }
 
@@ -77,12 +78,12 @@ impl Page<'_> {
     /// The label and the printable value of each row.
     fn values(
         &self,
-        recorded: &Recorded,
+        recorded: &RecordedAnswers,
         multiple: Option<&Multiple>,
     ) -> Vec<(&'static str, String)> {
         let value = |row: &Row| {
             if !self.human {
-                return cell::raw(row, recorded).map(|text| escape(&text).into_owned());
+                return raw::text(row, recorded).map(|text| escape(&text).into_owned());
             }
             let (text, kind) = (human::text(row, recorded)?, row.property.map(|it| it.kind()));
             let stays_empty =
@@ -94,7 +95,7 @@ impl Page<'_> {
         rows.map(|(row, value)| (self.label(row), value.unwrap_or_else(|error| error))).collect()
     }
 
-    fn rows(&mut self, tag: &str, recorded: &Recorded, multiple: Option<&Multiple>) {
+    fn rows(&mut self, tag: &str, recorded: &RecordedAnswers, multiple: Option<&Multiple>) {
         for (label, value) in self.values(recorded, multiple) {
             self.push(tag, &line(label, &value));
         }
@@ -107,7 +108,7 @@ impl Page<'_> {
             self.push(&tag, &line(self.label(row), &escape(&name)));
         }
         if report.is_whole() {
-            self.count(&tag, DEVICES, platform.count);
+            self.count(&tag, DEVICE_COUNT, platform.count);
         }
         // clinfo means "after all but the last device", but takes the count of platform 2p for that
         // of platform p. Past the end of its array it mostly finds a number that spares no device.
@@ -150,7 +151,7 @@ impl Page<'_> {
         }
         let rows = LOADER_ROWS.iter().zip(&plan.loader.rows);
         for ((_, label), value) in rows.filter(|((_, label), _)| plan.report.wants(label.raw)) {
-            let value = null::loader_value(label.raw, value);
+            let value = trailer::loader_value(label.raw, value);
             let tag = if self.human { "" } else { LOADER_TAG };
             self.push(tag, &line(self.pick(*label), &escape(value.trim_start())));
         }

@@ -1,32 +1,34 @@
 //! From the value of a JSON member to what it says of its row.
 
 use crate::catalog::Kind;
-use crate::formats::clinfo::node::Node;
-use crate::formats::clinfo::read::run::Said;
-use crate::formats::clinfo::read::shape::{self, Facts};
+use crate::formats::clinfo::json_value::JsonValue;
+use crate::formats::clinfo::read::notation::{self, RowAnswers};
+use crate::formats::clinfo::read::run::RowValue;
 use crate::formats::clinfo::read::value;
 use crate::formats::clinfo::table::{Row, spellings};
 use crate::value::Value;
 
-pub(super) fn said(row: &Row, node: &Node) -> Option<Said> {
+pub(super) fn said(row: &Row, node: &JsonValue) -> Option<RowValue> {
     let (property, text) = match (row.property, node) {
-        (None, Node::Number(number)) => return Some(Said::Multiple((*number).try_into().ok()?)),
-        (None, _) => return Some(Said::Answers(Facts::new())),
-        (Some(property), Node::Text(text)) => (property, Some(text.trim())),
+        (None, JsonValue::Number(number)) => {
+            return Some(RowValue::Multiple((*number).try_into().ok()?));
+        }
+        (None, _) => return Some(RowValue::Answers(RowAnswers::new())),
+        (Some(property), JsonValue::Text(text)) => (property, Some(text.trim())),
         (Some(property), _) => (property, None),
     };
     let facts = match text {
-        Some(text) => shape::facts(row, text)?,
+        Some(text) => notation::facts(row, text)?,
         None => {
             vec![(property.id(), value::answer(property, &value_of(row, property.kind(), node)?)?)]
         }
     };
-    Some(Said::Answers(facts))
+    Some(RowValue::Answers(facts))
 }
 
-fn value_of(row: &Row, kind: Kind, node: &Node) -> Option<Value> {
-    let members = |item: &dyn Fn(&str, &Node) -> Option<Value>| match node {
-        Node::Object(members) => {
+fn value_of(row: &Row, kind: Kind, node: &JsonValue) -> Option<Value> {
+    let members = |item: &dyn Fn(&str, &JsonValue) -> Option<Value>| match node {
+        JsonValue::Object(members) => {
             members.iter().map(|(key, it)| item(key, it)).collect::<Option<_>>().map(Value::List)
         }
         _ => None,
@@ -39,9 +41,13 @@ fn value_of(row: &Row, kind: Kind, node: &Node) -> Option<Value> {
             let properties = properties.or_else(|| plain(it.member("properties")?))?;
             Some(value::family(name, plain(it.member("count")?)?, properties, capabilities))
         }),
-        (Kind::Enums(_) | Kind::Devices, Node::List(items)) => {
+        (Kind::Enums(_) | Kind::Devices, JsonValue::List(items)) => {
             let texts = items.iter().map(|item| Some(plain(item)?.to_string()));
-            value::parse(row.property?, row.words(), &texts.collect::<Option<Vec<_>>>()?.join("|"))
+            value::parse(
+                row.property?,
+                row.value_names(),
+                &texts.collect::<Option<Vec<_>>>()?.join("|"),
+            )
         }
         (Kind::DotProduct, _) => {
             let member = |name: &&'static str| Some((*name, plain(node.member(name)?)?));
@@ -52,12 +58,12 @@ fn value_of(row: &Row, kind: Kind, node: &Node) -> Option<Value> {
 }
 
 /// Flags and versions are objects that hold their number.
-fn plain(node: &Node) -> Option<Value> {
+fn plain(node: &JsonValue) -> Option<Value> {
     match node {
-        Node::Bool(yes) => Some(Value::Bool(*yes)),
-        Node::Number(number) => Some(Value::Integer(*number)),
-        Node::Text(text) => Some(Value::Text(text.clone())),
-        Node::List(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),
-        Node::Object(_) => plain(node.member("raw")?),
+        JsonValue::Bool(yes) => Some(Value::Bool(*yes)),
+        JsonValue::Number(number) => Some(Value::Integer(*number)),
+        JsonValue::Text(text) => Some(Value::Text(text.clone())),
+        JsonValue::List(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),
+        JsonValue::Object(_) => plain(node.member("raw")?),
     }
 }

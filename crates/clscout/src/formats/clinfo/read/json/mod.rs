@@ -7,11 +7,11 @@ mod scan;
 use std::mem;
 
 use super::lines::Line;
-use super::run::{Run, Runs, Said, Section};
-use super::shape::Facts;
-use super::{ReportError, not_understood, value, wrap};
+use super::notation::RowAnswers;
+use super::run::{ClinfoRun, DeviceSection, FoundRuns, RowValue};
+use super::{ReportError, not_understood, value, wrapping};
 use crate::catalog::{Property, property, property::platform};
-use crate::formats::clinfo::node::Node;
+use crate::formats::clinfo::json_value::JsonValue;
 use crate::formats::clinfo::table::{self, Meaning};
 use crate::value::Value;
 use member::said;
@@ -19,7 +19,7 @@ use scan::Scanner;
 
 /// Gathers the lines from the first that looks like JSON.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct JsonReader {
     text: String,
     /// The offset in `text` and the number of each line.
     lines: Vec<(usize, usize)>,
@@ -27,7 +27,7 @@ pub(super) struct Reader {
     is_respaced: bool,
 }
 
-impl Reader {
+impl JsonReader {
     /// Whether the line is left to this reader.
     pub fn take(&mut self, line: &Line) -> bool {
         let has = |mark| line.text.contains(mark);
@@ -45,8 +45,8 @@ impl Reader {
         is_json
     }
 
-    pub fn finish(self, source: &str) -> Result<Runs, ReportError> {
-        let (mut document, mut runs) = (Document::default(), Runs::default());
+    pub fn finish(self, source: &str) -> Result<FoundRuns, ReportError> {
+        let (mut document, mut runs) = (DocumentParser::default(), FoundRuns::default());
         let mut scanner = Scanner { rest: &self.text };
         let mut skipped_from = 0;
         while let Some(quote) = scanner.rest.find('"') {
@@ -92,13 +92,13 @@ fn could_be_json(line: &str) -> bool {
     start.starts_with('"')
         || (line.starts_with('}') && scan::after_index(start).is_some())
         || line.ends_with("\",")
-        || (line.starts_with("cl_") && wrap::is_extensions(line))
+        || (line.starts_with("cl_") && wrapping::is_extensions(line))
         || line.split(is_mark).all(is_literal)
 }
 
 #[derive(Default)]
-struct Document {
-    run: Run,
+struct DocumentParser {
+    run: ClinfoRun,
     has_devices: bool,
     offline: bool,
     /// The start of a list of devices was seen, so its end tells how many there are.
@@ -109,7 +109,7 @@ struct Document {
     is_foreign: bool,
 }
 
-impl Document {
+impl DocumentParser {
     fn starts_over(&self, key: &str, opens: bool) -> bool {
         match key {
             // With sorted keys the platforms come last, and not first in their object.
@@ -148,10 +148,10 @@ impl Document {
             "online" if scanner.eat('[') => {
                 self.count_devices();
                 (self.offline, self.in_list, self.is_clinfo) = (false, true, true);
-                self.run.open(Section::default(), line)?;
+                self.run.open(DeviceSection::default(), line)?;
                 for facts in names(property::NAME.property(), scanner) {
                     self.run.is_list = true;
-                    self.run.add(Said::Answers(facts), true, None, line)?;
+                    self.run.add(RowValue::Answers(facts), true, None, line)?;
                 }
                 if scanner.eat(']') {
                     self.end_list(scanner.clone());
@@ -187,8 +187,8 @@ impl Document {
         }
         let is_last = node.is_some() && after.eat('}') && after.eat(']');
         self.is_clinfo |= is_understood;
-        match said.unwrap_or(Said::Answers(Facts::new())) {
-            Said::Answers(facts) if row.is_of_platform() => {
+        match said.unwrap_or(RowValue::Answers(RowAnswers::new())) {
+            RowValue::Answers(facts) if row.is_of_platform() => {
                 self.run.describe(facts, opens, line)?;
                 self.run.declared =
                     (is_last && self.run.has_start).then_some(self.run.descriptions.len());
@@ -216,7 +216,7 @@ impl Document {
         }
     }
 
-    fn close(self, runs: &mut Runs) {
+    fn close(self, runs: &mut FoundRuns) {
         let has_any = !self.run.descriptions.is_empty() || !self.run.sections.is_empty();
         let is_empty = self.run.declared == Some(0) && !self.has_devices;
         if !self.is_foreign && ((self.is_clinfo && has_any) || is_empty) {
@@ -226,12 +226,12 @@ impl Document {
 }
 
 /// The strings at the start of a list: with `-l`, platforms and devices are only names.
-fn names(property: &Property, scanner: &mut Scanner) -> impl Iterator<Item = Facts> {
+fn names(property: &Property, scanner: &mut Scanner) -> impl Iterator<Item = RowAnswers> {
     std::iter::from_fn(move || {
         while scanner.eat(',') {}
         let name = scanner.listed_name().map(str::to_owned).or_else(|| {
             scanner.clone().eat('"').then_some(())?;
-            let Node::Text(name) = scanner.value()? else { return None };
+            let JsonValue::Text(name) = scanner.value()? else { return None };
             Some(name)
         })?;
         let answer = value::answer(property, &Value::Text(name.trim().to_owned()));

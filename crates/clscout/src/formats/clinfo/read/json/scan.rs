@@ -1,7 +1,7 @@
 //! Reads one value of clinfo's JSON, which is often not valid: it has line ends inside strings,
 //! addresses and error messages without quotes, stray commas, and values that are left out.
 
-use crate::formats::clinfo::node::Node;
+use crate::formats::clinfo::json_value::JsonValue;
 use crate::formats::clinfo::read::value::{MAX_ITEMS, number};
 
 /// clinfo's values nest four deep. The limit also bounds how often a byte is read again.
@@ -38,7 +38,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next value, if it is whole. Otherwise nothing is taken.
-    pub fn value(&mut self) -> Option<Node> {
+    pub fn value(&mut self) -> Option<JsonValue> {
         let (mut ahead, mut budget) = (self.clone(), MAX_ITEMS * 4);
         let node = ahead.nested(DEEPEST, &mut budget)?;
         *self = ahead;
@@ -54,7 +54,7 @@ impl<'a> Scanner<'a> {
         Some(name)
     }
 
-    fn nested(&mut self, depth: usize, budget: &mut usize) -> Option<Node> {
+    fn nested(&mut self, depth: usize, budget: &mut usize) -> Option<JsonValue> {
         let depth = depth.checked_sub(1)?;
         *budget = budget.checked_sub(1)?;
         if self.eat('[') {
@@ -62,20 +62,20 @@ impl<'a> Scanner<'a> {
             while self.has_more(']') {
                 items.push(self.nested(depth, budget)?);
             }
-            Some(Node::List(items))
+            Some(JsonValue::List(items))
         } else if self.eat('{') {
             let mut members = Vec::new();
             while self.has_more('}') {
                 members.push((self.key()?.to_owned(), self.nested(depth, budget)?));
             }
-            Some(Node::Object(members))
+            Some(JsonValue::Object(members))
         } else if self.eat('"') {
-            self.string().map(Node::Text)
+            self.string().map(JsonValue::Text)
         } else {
             let is_member = depth + 1 == DEEPEST;
             let mut ahead = self.clone();
             match ahead.bare(is_member) {
-                None | Some(Node::Text(_)) if is_member => {
+                None | Some(JsonValue::Text(_)) if is_member => {
                     self.interrupted().or_else(|| self.bare(true))
                 }
                 node => node.inspect(|_| *self = ahead),
@@ -115,14 +115,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// A number or a boolean that a driver's message follows, and then the object's next member.
-    fn interrupted(&mut self) -> Option<Node> {
+    fn interrupted(&mut self) -> Option<JsonValue> {
         let rest = self.rest.trim_start();
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         let word = ["true", "false"].into_iter().find(|word| rest.starts_with(word));
         let (text, after) = rest.split_at(word.map_or(digits, str::len));
         let node = word
-            .map(|word| Node::Bool(word == "true"))
-            .or_else(|| number(text).map(Node::Number))?;
+            .map(|word| JsonValue::Bool(word == "true"))
+            .or_else(|| number(text).map(JsonValue::Number))?;
         let (between, _) = after.split_once("\"CL_")?;
         (between.trim_end().ends_with(',') && !between.contains("\"platforms\""))
             .then(|| self.rest = after)?;
@@ -130,14 +130,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// A value without quotes. It is whole only if a comma or a bracket follows.
-    fn bare(&mut self, is_member: bool) -> Option<Node> {
+    fn bare(&mut self, is_member: bool) -> Option<JsonValue> {
         let rest = self.rest.trim_start();
         let end = rest.bytes().take(LONGEST_BARE).position(|byte| b",]}\"[{".contains(&byte))?;
         let text = rest[..end].trim_end();
         let node = match text {
-            "true" | "false" => Node::Bool(text == "true"),
+            "true" | "false" => JsonValue::Bool(text == "true"),
             _ if text.contains('\n') || (text.is_empty() && !is_member) => return None,
-            _ => number(text).map_or_else(|| Node::Text(text.to_owned()), Node::Number),
+            _ => number(text).map_or_else(|| JsonValue::Text(text.to_owned()), JsonValue::Number),
         };
         rest[end..].starts_with([',', ']', '}']).then(|| self.rest = &rest[end..])?;
         Some(node)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::{iter, mem};
 
-use super::label;
+use super::label_match;
 use crate::formats::clinfo::table::VALUE_COLUMN;
 
 /// `text` with each broken line whole, and blank lines after it so that all keep their numbers.
@@ -60,7 +60,7 @@ pub(super) fn is_extensions(text: &str) -> bool {
 fn glue(line: &str, next: &str, width: usize) -> Option<&'static str> {
     let starts_anew = || {
         next.bytes().take_while(|byte| *byte == b' ').count() >= VALUE_COLUMN
-            || label::within(next.trim()).next().is_some()
+            || label_match::within(next.trim()).next().is_some()
     };
     match width.checked_sub(line.chars().count())? {
         0 if !starts_anew() => Some(""),

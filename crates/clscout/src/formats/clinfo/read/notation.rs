@@ -2,22 +2,24 @@
 
 use super::value::{self, integer, list};
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Row, Shape, spellings};
+use crate::formats::clinfo::table::{Notation, Row, spellings};
 use crate::record::Answer;
 use crate::value::Value;
 
 /// Answers by query id.
-pub(super) type Facts = Vec<(u32, Answer)>;
+pub(super) type RowAnswers = Vec<(u32, Answer)>;
 
 /// What `text` says of the row's queries, or `None` if it is not a value of that row.
-pub(super) fn facts(row: &Row, text: &str) -> Option<Facts> {
+pub(super) fn facts(row: &Row, text: &str) -> Option<RowAnswers> {
     let property = row.property?;
     if let Some(failure) = value::failure(Some(property), text) {
         // A row that joins several queries names the one that failed.
         let mut named = text.split(' ').filter(|word| word.starts_with("CL_"));
         let named = named.find_map(|name| Property::by_name(property.object(), name));
-        let joins =
-            matches!(row.shape, Shape::Joined(..) | Shape::Architecture | Shape::NvidiaAddress);
+        let joins = matches!(
+            row.notation,
+            Notation::Joined(..) | Notation::Architecture | Notation::NvidiaAddress
+        );
         let id = named.filter(|_| joins).unwrap_or(property).id();
         return Some(failure.map(|answer| (id, answer)).into_iter().collect());
     }
@@ -30,24 +32,26 @@ fn values(
     property: &'static Property,
     text: &str,
 ) -> Option<Vec<(&'static Property, Value)>> {
-    let one = match row.shape {
-        Shape::Unit(_) | Shape::Memory | Shape::Bits | Shape::Date => integer(before_unit(text))?,
-        Shape::FreeMemory => list(text.split(' ').filter(|it| !it.starts_with('(')), integer)?,
+    let one = match row.notation {
+        Notation::Unit(_) | Notation::Memory | Notation::Bits | Notation::Date => {
+            integer(before_unit(text))?
+        }
+        Notation::FreeMemory => list(text.split(' ').filter(|it| !it.starts_with('(')), integer)?,
 
-        Shape::Ranges => ranges(text)?,
-        Shape::Interops => interops(text)?,
-        Shape::Joined(parts, separator, _) => {
+        Notation::Ranges => ranges(text)?,
+        Notation::Interops => interops(text)?,
+        Notation::Joined(parts, separator, _) => {
             let numbers = text.split(' ').next()?.split(separator).take(parts.len() + 1);
             let numbers = numbers.map(integer).collect::<Option<Vec<_>>>()?;
             return (numbers.len() == parts.len())
                 .then(|| parts.iter().copied().zip(numbers).collect());
         }
-        Shape::Vector(native, _) => {
+        Notation::Vector(native, _) => {
             let (preferred, rest) = text.split_once('/')?;
             let width = integer(rest.split('(').next()?)?;
             return Some(vec![(property, integer(preferred)?), (native, width)]);
         }
-        Shape::Architecture => {
+        Notation::Architecture => {
             let (bits, endian) = text.split_once(',')?;
             let little = Value::Bool(value::yes(endian.trim())?);
             return Some(vec![
@@ -55,8 +59,8 @@ fn values(
                 (property::ENDIAN_LITTLE.property(), little),
             ]);
         }
-        Shape::NvidiaAddress => return nvidia_address(text),
-        _ => value::parse(property, row.words(), text)?,
+        Notation::NvidiaAddress => return nvidia_address(text),
+        _ => value::parse(property, row.value_names(), text)?,
     };
     Some(vec![(property, one)])
 }
@@ -72,15 +76,17 @@ fn before_unit(text: &str) -> &str {
 
 /// Whether a value shows by its form that it was not cut, or that it was.
 pub(super) fn is_whole(row: &Row, human: bool, text: &str) -> Option<bool> {
-    match (row.shape, row.property?.kind()) {
+    match (row.notation, row.property?.kind()) {
         _ if text.is_empty() => Some(false),
         (_, Kind::Text | Kind::Semicolons) if !text.starts_with(['<', '(']) => None,
-        (Shape::Named(_), Kind::Enums(_)) | (Shape::Interops, _) => None,
+        (Notation::Named(_), Kind::Enums(_)) | (Notation::Interops, _) => None,
         _ if text.ends_with(['>', ')', ']']) => Some(true),
         // These are the sizes that are commonly too small to have a unit.
-        (Shape::Memory, _) if matches!(text, "0" | "1024") => None,
-        (Shape::Memory | Shape::FreeMemory | Shape::Bits | Shape::Date, _) if human => Some(false),
-        (Shape::Unit(unit) | Shape::Joined(_, _, unit), _) if human && !unit.is_empty() => {
+        (Notation::Memory, _) if matches!(text, "0" | "1024") => None,
+        (Notation::Memory | Notation::FreeMemory | Notation::Bits | Notation::Date, _) if human => {
+            Some(false)
+        }
+        (Notation::Unit(unit) | Notation::Joined(_, _, unit), _) if human && !unit.is_empty() => {
             Some(text.ends_with(unit))
         }
         (_, Kind::Bool | Kind::Uuid | Kind::Luid | Kind::Enum(_)) => Some(true),

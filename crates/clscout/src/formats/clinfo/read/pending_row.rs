@@ -1,31 +1,31 @@
 //! A labelled line and the lines that continue it.
 
-use super::label::Found;
+use super::label_match::LabelMatch;
 use super::lines::Line;
-use super::run::Said;
-use super::shape::{self, Facts};
+use super::notation::{self, RowAnswers};
+use super::run::RowValue;
 use super::value::{self, MAX_ITEMS, integer};
-use super::wrap::is_extensions;
+use super::wrapping::is_extensions;
 use crate::catalog::Kind;
-use crate::formats::clinfo::table::{Dialect, Row, Shape, Words, spellings};
+use crate::formats::clinfo::table::{Dialect, Notation, Row, ValueNames, spellings};
 use crate::value::Value;
 
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct PendingRow {
     pub row: &'static Row,
     /// The number of its last line.
     pub line: usize,
     /// Its last line had a line end.
     pub terminated: bool,
-    body: Body,
+    body: PartialValue,
 }
 
 #[derive(Debug)]
-enum Body {
+enum PartialValue {
     /// All that there is to say, and whether its form shows that it is whole.
-    Done(Said, Option<bool>),
+    Done(RowValue, Option<bool>),
     Checklist {
-        words: &'static Words,
+        words: &'static ValueNames,
         set: u64,
         seen: u64,
     },
@@ -46,46 +46,50 @@ pub(super) struct Clues<'a> {
     pub is_extension: &'a dyn Fn(&str) -> Option<bool>,
 }
 
-impl Entry {
+impl PendingRow {
     /// `None` if the value is not one that the row can have.
-    pub fn new(row: &'static Row, found: &Found, line: &Line) -> Option<Self> {
+    pub fn new(row: &'static Row, found: &LabelMatch, line: &Line) -> Option<Self> {
         let (text, dialect) = (&*found.value, found.label.dialect);
-        let whole = shape::is_whole(row, dialect == Dialect::Human, text);
-        let nothing = || Body::Done(Said::Answers(Facts::new()), Some(true));
+        let whole = notation::is_whole(row, dialect == Dialect::Human, text);
+        let nothing = || PartialValue::Done(RowValue::Answers(RowAnswers::new()), Some(true));
         let is_note = text.is_empty() || (text.starts_with('(') && text.ends_with(')'));
         let failed = value::failure(row.property, text).is_some();
-        let body = match (row.shape, row.property.map(|it| it.kind())) {
-            (Shape::Heading(_), _) => (is_note || dialect == Dialect::Sdk).then(nothing)?,
-            (Shape::KernelMultiple, _) if failed => nothing(),
-            (Shape::KernelMultiple, _) => Body::Done(Said::Multiple(text.parse().ok()?), None),
-            _ if failed => Body::Done(Said::Answers(shape::facts(row, text)?), Some(true)),
-            (Shape::Checklist(words, _) | Shape::Precision(words, _), _)
+        let body = match (row.notation, row.property.map(|it| it.kind())) {
+            (Notation::Heading(_), _) => (is_note || dialect == Dialect::Amd).then(nothing)?,
+            (Notation::KernelMultiple, _) if failed => nothing(),
+            (Notation::KernelMultiple, _) => {
+                PartialValue::Done(RowValue::Multiple(text.parse().ok()?), None)
+            }
+            _ if failed => {
+                PartialValue::Done(RowValue::Answers(notation::facts(row, text)?), Some(true))
+            }
+            (Notation::Checklist(words, _) | Notation::Precision(words, _), _)
                 if dialect != Dialect::Raw =>
             {
-                is_note.then_some(Body::Checklist { words, set: 0, seen: 0 })?
+                is_note.then_some(PartialValue::Checklist { words, set: 0, seen: 0 })?
             }
-            (Shape::Item, _) if found.label.text != row.label => return None,
-            (Shape::Item, _) => Body::Items(vec![integer(text)?]),
+            (Notation::Item, _) if found.label.text != row.label => return None,
+            (Notation::Item, _) => PartialValue::Items(vec![integer(text)?]),
             (_, Some(Kind::NameVersions)) if dialect == Dialect::Human && !is_note => {
-                Body::Versions(vec![versioned(text, false)?], true)
+                PartialValue::Versions(vec![versioned(text, false)?], true)
             }
             (_, Some(Kind::NameVersions)) if !is_note => {
                 let Value::List(items) = value::parse(row.property?, None, text)? else {
                     return None;
                 };
                 let digits = text.rsplit(':').next().unwrap_or_default();
-                Body::Versions(items, line.terminated || digits.len() >= "0x400000".len())
+                PartialValue::Versions(items, line.terminated || digits.len() >= "0x400000".len())
             }
             (_, Some(Kind::QueueFamilies)) if dialect == Dialect::Human && !is_note => {
-                Body::Families(Vec::new(), Some(counted(text)?), None)
+                PartialValue::Families(Vec::new(), Some(counted(text)?), None)
             }
             (_, Some(Kind::Words)) => {
                 let Value::Text(names) = value::parse(row.property?, None, text)? else {
                     return None;
                 };
-                Body::Extensions(names, line.padded)
+                PartialValue::Extensions(names, line.padded)
             }
-            _ => Body::Done(Said::Answers(shape::facts(row, text)?), whole),
+            _ => PartialValue::Done(RowValue::Answers(notation::facts(row, text)?), whole),
         };
         Some(Self { row, line: line.number, terminated: line.terminated, body })
     }
@@ -102,13 +106,15 @@ impl Entry {
     fn extend(&mut self, line: &Line) -> Option<()> {
         let text = &*line.text;
         match &mut self.body {
-            Body::Done(..) => None,
-            Body::Versions(items, _) | Body::Families(items, ..) | Body::Items(items)
+            PartialValue::Done(..) => None,
+            PartialValue::Versions(items, _)
+            | PartialValue::Families(items, ..)
+            | PartialValue::Items(items)
                 if items.len() >= MAX_ITEMS =>
             {
                 None
             }
-            Body::Checklist { words, set, seen } => {
+            PartialValue::Checklist { words, set, seen } => {
                 let (label, answer) = text.rsplit_once([' ', '\t'])?;
                 let yes = spellings::BOOLS[0].iter().position(|word| *word == answer)? == 1;
                 let label = label.trim_end_matches([' ', '\t', ':']);
@@ -119,14 +125,14 @@ impl Entry {
                 (*set, *seen) = (*set | if yes { bit } else { 0 }, *seen | bit);
                 Some(())
             }
-            Body::Versions(items, _) => versioned(text, true).map(|item| items.push(item)),
-            Body::Items(items) => {
+            PartialValue::Versions(items, _) => versioned(text, true).map(|item| items.push(item)),
+            PartialValue::Items(items) => {
                 let (label, number) = text.rsplit_once(':')?;
                 label.ends_with(&format!("items[{}]", items.len())).then_some(())?;
                 integer(number).map(|item| items.push(item))
             }
-            Body::Families(_, next @ None, _) => counted(text).map(|it| *next = Some(it)),
-            Body::Families(done, next, properties) => {
+            PartialValue::Families(_, next @ None, _) => counted(text).map(|it| *next = Some(it)),
+            PartialValue::Families(done, next, properties) => {
                 let label = spellings::FAMILY_LABELS[usize::from(properties.is_some())];
                 let text = value::single_spaced(text);
                 let (_, names) = text.split_once(label)?;
@@ -138,7 +144,7 @@ impl Entry {
                 done.push(value::family(&name, count, properties, value::flags(words, names)));
                 Some(())
             }
-            Body::Extensions(names, padded) => {
+            PartialValue::Extensions(names, padded) => {
                 (line.number == self.line + 1 && is_wrapped(text, names)).then_some(())?;
                 let gap = if text.starts_with("cl_") || text.starts_with("cles_") || *padded {
                     " "
@@ -156,16 +162,16 @@ impl Entry {
     /// Whether it can be believed where the report ends with it.
     pub fn is_whole(&self, clues: &Clues) -> bool {
         match &self.body {
-            Body::Done(_, whole) => whole.unwrap_or(self.terminated),
-            Body::Checklist { words, seen, .. } => {
+            PartialValue::Done(_, whole) => whole.unwrap_or(self.terminated),
+            PartialValue::Checklist { words, seen, .. } => {
                 *seen == 0 || words.printed().all(|word| seen & word.value != 0)
             }
-            Body::Versions(items, last) => {
+            PartialValue::Versions(items, last) => {
                 *last && clues.extensions.is_some_and(|n| items.len() >= n)
             }
-            Body::Families(..) => false,
-            Body::Items(_) => self.terminated,
-            Body::Extensions(names, padded) => {
+            PartialValue::Families(..) => false,
+            PartialValue::Items(_) => self.terminated,
+            PartialValue::Extensions(names, padded) => {
                 let last = names.rsplit(' ').next().unwrap_or_default();
                 !last.is_empty()
                     && (*padded || (clues.is_extension)(last).unwrap_or(self.terminated))
@@ -174,24 +180,26 @@ impl Entry {
     }
 
     /// What it says. A list that lacks some of its lines says nothing.
-    pub fn said(self) -> Said {
+    pub fn said(self) -> RowValue {
         let value = match self.body {
-            Body::Done(said, _) => return said,
-            Body::Checklist { words, set, seen } => {
-                (words.certain_bits() & !seen == 0).then_some(Value::Integer(set.into()))
+            PartialValue::Done(said, _) => return said,
+            PartialValue::Checklist { words, set, seen } => {
+                (words.always_listed_bits() & !seen == 0).then_some(Value::Integer(set.into()))
             }
-            Body::Versions(items, _) | Body::Families(items, None, _) => Some(Value::List(items)),
-            Body::Families(..) => None,
+            PartialValue::Versions(items, _) | PartialValue::Families(items, None, _) => {
+                Some(Value::List(items))
+            }
+            PartialValue::Families(..) => None,
             // The specification asks for three dimensions at least.
-            Body::Items(items) => (items.len() >= 3).then_some(Value::List(items)),
-            Body::Extensions(names, _) => Some(Value::Text(names)),
+            PartialValue::Items(items) => (items.len() >= 3).then_some(Value::List(items)),
+            PartialValue::Extensions(names, _) => Some(Value::Text(names)),
         };
         let fact = self
             .row
             .property
             .zip(value)
             .and_then(|(it, value)| Some((it.id(), value::answer(it, &value)?)));
-        Said::Answers(fact.into_iter().collect())
+        RowValue::Answers(fact.into_iter().collect())
     }
 }
 

@@ -3,29 +3,29 @@
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Node {
+pub(super) enum JsonValue {
     Bool(bool),
     Number(i128),
     Text(String),
-    List(Vec<Node>),
-    Object(Vec<(String, Node)>),
+    List(Vec<JsonValue>),
+    Object(Vec<(String, JsonValue)>),
 }
 
-impl Node {
+impl JsonValue {
     #[cfg(feature = "clinfo")]
-    pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Node)>) -> Self {
+    pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, JsonValue)>) -> Self {
         Self::Object(members.into_iter().map(|(key, node)| (key.to_owned(), node)).collect())
     }
 
     /// A member of an object. clinfo pads some keys with spaces.
     #[cfg(feature = "snapshot-files")]
-    pub fn member(&self, key: &str) -> Option<&Node> {
+    pub fn member(&self, key: &str) -> Option<&JsonValue> {
         let Self::Object(members) = self else { return None };
         members.iter().find(|(name, _)| name.trim() == key).map(|(_, node)| node)
     }
 }
 
-impl Serialize for Node {
+impl Serialize for JsonValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Bool(yes) => serializer.serialize_bool(*yes),

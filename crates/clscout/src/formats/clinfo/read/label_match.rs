@@ -13,23 +13,23 @@ const FARTHEST: usize = 1024;
 const TRIES: usize = 4;
 
 #[derive(Debug)]
-pub(super) struct Found<'a> {
+pub(super) struct LabelMatch<'a> {
     pub label: Label,
     pub value: Cow<'a, str>,
-    pub tag: Option<Tag>,
+    pub tag: Option<RawTag>,
     /// The value is set off by more than one space, as it is in a table and not in a sentence.
     pub wide: bool,
 }
 
 /// The raw form's `[NV/0]`, or `[NV/*]` for the platform itself.
 #[derive(Clone, Debug)]
-pub(super) struct Tag {
+pub(super) struct RawTag {
     pub suffix: String,
     pub device: Option<usize>,
 }
 
 /// The labels in `line`, leftmost first.
-pub(super) fn within(line: &str) -> impl Iterator<Item = Found<'_>> {
+pub(super) fn within(line: &str) -> impl Iterator<Item = LabelMatch<'_>> {
     // A label that is not first is set off by a wide gap or by a tag, which prose has not.
     let is_tabular = line.contains(['\t', ']']) || line.contains("  ") || line.contains("NULL");
     let starts = line
@@ -45,7 +45,7 @@ fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
-fn at(line: &str, start: usize) -> Option<Found<'_>> {
+fn at(line: &str, start: usize) -> Option<LabelMatch<'_>> {
     let (before, text) = line.split_at(start);
     let labels = table::starting_with(text.split([' ', '\t']).next()?);
     let (label, after) =
@@ -55,7 +55,7 @@ fn at(line: &str, start: usize) -> Option<Found<'_>> {
     let wide = gap.len() > 1 || gap == "\t";
     let tag = tag(before);
     let is_set_off = start == 0 || tag.is_some() || wide || value.is_empty();
-    let is_end = matches!(label.meaning, Meaning::End);
+    let is_end = matches!(label.meaning, Meaning::Trailer);
     // Other programs put a colon or an equals sign after the same words.
     let is_foreign = value.starts_with(": ") || value.starts_with("= ");
     let is_cut_label = !value.is_empty() && labels.iter().any(|it| it.text.starts_with(text));
@@ -70,7 +70,7 @@ fn at(line: &str, start: usize) -> Option<Found<'_>> {
         true if !value.contains('\t') => value.into(),
         _ => single_spaced(value).into(),
     };
-    Some(Found { label, value, tag, wide })
+    Some(LabelMatch { label, value, tag, wide })
 }
 
 /// Whether a label and its gap are as the program wrote them. If not, the spaces inside the value
@@ -80,7 +80,7 @@ fn is_as_printed(dialect: Dialect, head: &str, gap: &str) -> bool {
     !head.trim_end().contains("  ")
         && match dialect {
             // Tabs and a space, or what a terminal makes of them after a label indented by two.
-            Dialect::Sdk => {
+            Dialect::Amd => {
                 gap.ends_with("\t ") || (is_padded && matches!(2 + head.len(), 49 | 57))
             }
             _ => is_padded && head.len() == VALUE_COLUMN - 2,
@@ -109,11 +109,11 @@ fn has_longer_label(text: &str, value: &str) -> bool {
         && matches!(around, Some([b' ', b' ', b' ', c]) if *c != b' ')
 }
 
-fn tag(before: &str) -> Option<Tag> {
+fn tag(before: &str) -> Option<RawTag> {
     let (_, inner) = before.trim_end().strip_suffix(']')?.rsplit_once('[')?;
     let (suffix, device) = inner.rsplit_once('/')?;
     // Markdown takes the asterisk for emphasis, and offline devices count down from 0.
     let number = device.trim_start_matches('-').parse().ok();
     (number.is_some() || matches!(device, "*" | "\\*" | ""))
-        .then(|| Tag { suffix: suffix.to_owned(), device: number })
+        .then(|| RawTag { suffix: suffix.to_owned(), device: number })
 }

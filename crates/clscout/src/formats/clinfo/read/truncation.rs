@@ -1,7 +1,7 @@
 //! Decides whether the last value of a run that has no end can be believed.
 
-use super::entry::{Clues, Entry};
-use super::run::{Run, Section, has_versions};
+use super::pending_row::{Clues, PendingRow};
+use super::run::{ClinfoRun, DeviceSection, has_versions};
 use crate::catalog::{Kind, Property, property, property::platform};
 use crate::formats::clinfo::table::Dialect;
 use crate::record::{Answer, Answers};
@@ -9,7 +9,12 @@ use crate::record::{Answer, Answers};
 /// Whether `entry`, which is not yet in `run`, is whole. What is not, or may not be, is noted.
 ///
 /// Of `names_only`, as grep leaves them, nothing would be left without the last.
-pub(super) fn believes(run: &mut Run, entry: &Entry, dialect: Dialect, names_only: bool) -> bool {
+pub(super) fn believes(
+    run: &mut ClinfoRun,
+    entry: &PendingRow,
+    dialect: Dialect,
+    names_only: bool,
+) -> bool {
     let counted = match entry.row.property {
         Some(it) if it == property::EXTENSIONS_WITH_VERSION.property() => {
             run.last_device().and_then(|device| extensions(&device.answers))
@@ -39,8 +44,8 @@ pub(super) fn believes(run: &mut Run, entry: &Entry, dialect: Dialect, names_onl
 }
 
 /// Whether a whole report could end with the extensions of the last device in `run`.
-fn could_end(run: &Run, dialect: Dialect) -> bool {
-    let is_last = |section: &Section| section.declared == Some(section.devices.len());
+fn could_end(run: &ClinfoRun, dialect: Dialect) -> bool {
+    let is_last = |section: &DeviceSection| section.declared == Some(section.devices.len());
     dialect != Dialect::Human
         && run.declared == Some(run.sections.len())
         && run.sections.last().is_some_and(is_last)

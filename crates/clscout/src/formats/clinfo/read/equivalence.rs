@@ -1,7 +1,7 @@
 //! Which differences between a report and another record are only the report's way of saying it.
 
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Shape, rows_of};
+use crate::formats::clinfo::table::{Notation, rows_of};
 use crate::value::Value;
 
 /// Whether `reported`, which was read from a report, can be what some form makes of `other`.
@@ -47,8 +47,10 @@ pub(crate) fn agrees(property: &Property, reported: &Value, other: &Value) -> bo
 /// The flags that no form leaves out.
 fn always_shown(property: &Property) -> u64 {
     let rows = rows_of(property.object()).iter().filter(|row| row.is(property));
-    rows.fold(u64::MAX, |shown, row| match row.shape {
-        Shape::Checklist(words, _) | Shape::Precision(words, _) => shown & words.certain_bits(),
+    rows.fold(u64::MAX, |shown, row| match row.notation {
+        Notation::Checklist(words, _) | Notation::Precision(words, _) => {
+            shown & words.always_listed_bits()
+        }
         _ => shown,
     })
 }

@@ -1,13 +1,13 @@
 //! One value as the raw form writes it, which the other two forms start from.
 
-use super::recorded::Recorded;
+use super::recorded::RecordedAnswers;
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Row, Shape, Words, spellings};
+use crate::formats::clinfo::table::{Notation, Row, ValueNames, spellings};
 use crate::machine::Result;
 use crate::value::{Flags, NameVersion, Value, Version};
 
 /// The raw text of a row. Control characters are not yet escaped.
-pub(super) fn raw(row: &Row, recorded: &Recorded) -> Result<String> {
+pub(super) fn text(row: &Row, recorded: &RecordedAnswers) -> Result<String> {
     let Some(property) = row.property else { return Ok(String::new()) };
     if matches!(property.kind(), Kind::Text | Kind::Words | Kind::Semicolons) {
         return Ok(recorded.text(property)?.into());
@@ -15,7 +15,7 @@ pub(super) fn raw(row: &Row, recorded: &Recorded) -> Result<String> {
     let value = recorded.value(property)?;
     Ok(match (property.kind(), &value) {
         (_, Value::Bool(yes)) => spellings::BOOLS[1][usize::from(*yes)].to_owned(),
-        (_, Value::Integer(_)) if matches!(row.shape, Shape::Hex) => hex(number(&value)),
+        (_, Value::Integer(_)) if matches!(row.notation, Notation::Hex) => hex(number(&value)),
         (_, Value::Version(version)) => hex(packed(*version)),
         (Kind::Flags(_) | Kind::Enum(_) | Kind::Enums(_), _) => {
             names(row, recorded, &value, false).join(" | ")
@@ -46,7 +46,7 @@ pub(super) fn raw(row: &Row, recorded: &Recorded) -> Result<String> {
         }
         (Kind::Topology, _) => topology(&value, recorded),
         (Kind::Devices, _) => format!("[ {} ]", each(&value, Value::to_string).join(" | ")),
-        _ if matches!(row.shape, Shape::Interops) => interops(&value, false),
+        _ if matches!(row.notation, Notation::Interops) => interops(&value, false),
         _ => value.to_string(),
     })
 }
@@ -87,7 +87,7 @@ pub(super) fn address(domain: Option<u64>, [bus, device, function]: [u64; 3]) ->
 }
 
 /// AMD gives no domain. Where Khronos's query has one for the same place, that is shown.
-fn topology(value: &Value, recorded: &Recorded) -> String {
+fn topology(value: &Value, recorded: &RecordedAnswers) -> String {
     let place = |value: &Value| ["bus", "device", "function"].map(|it| number(field(value, it)));
     match number(field(value, "type")) {
         0 => String::new(),
@@ -101,8 +101,13 @@ fn topology(value: &Value, recorded: &Recorded) -> String {
 }
 
 /// The names of a row's flags or constants.
-pub(super) fn names(row: &Row, recorded: &Recorded, value: &Value, human: bool) -> Vec<String> {
-    match (value, row.words(), row.property) {
+pub(super) fn names(
+    row: &Row,
+    recorded: &RecordedAnswers,
+    value: &Value,
+    human: bool,
+) -> Vec<String> {
+    match (value, row.value_names(), row.property) {
         (Value::Flags(flags), words, _) => flag_names(*flags, words, human),
         (Value::Enum(_), Some(words), _) => vec![constant_name(number(value), words, human)],
         (_, Some(words), Some(property)) => {
@@ -116,14 +121,14 @@ pub(super) fn names(row: &Row, recorded: &Recorded, value: &Value, human: bool) 
 /// An array of constants with its zeros, which decoding drops and clinfo prints.
 fn constants<'a>(
     property: &Property,
-    recorded: &Recorded<'a>,
+    recorded: &RecordedAnswers<'a>,
 ) -> impl Iterator<Item = u64> + use<'a> {
     let layout = recorded.layout;
     let size = property.kind().constants().map_or(4, |constants| layout.size_of(constants.width));
     recorded.bytes(property).unwrap_or_default().chunks_exact(size).map(move |it| layout.read(it))
 }
 
-fn constant_name(value: u64, words: &Words, human: bool) -> String {
+fn constant_name(value: u64, words: &ValueNames, human: bool) -> String {
     let word = words.printed().find(|word| word.value == value);
     let name = word.and_then(|word| if human { Some(word.human()) } else { words.raw(word) });
     match (name, words.unnamed) {
@@ -133,7 +138,7 @@ fn constant_name(value: u64, words: &Words, human: bool) -> String {
     }
 }
 
-fn flag_names(flags: Flags, words: Option<&Words>, human: bool) -> Vec<String> {
+fn flag_names(flags: Flags, words: Option<&ValueNames>, human: bool) -> Vec<String> {
     let Some(words) = words else {
         return flags.names().map(str::to_owned).chain(flags.unknown_text()).collect();
     };

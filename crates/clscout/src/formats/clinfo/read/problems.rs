@@ -1,6 +1,6 @@
 //! Says what a report lacks.
 
-use super::run::{Run, has_versions, name_of};
+use super::run::{ClinfoRun, has_versions, name_of};
 use crate::catalog::{Object, Property, property};
 use crate::formats::clinfo::table::{Dialect, When, rows_of};
 use crate::problem::{Problem, ProblemKind, Severity};
@@ -12,7 +12,7 @@ const PROPERTIES_NAMED: usize = 3;
 
 /// What a run says of the number of a platform's devices.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Count {
+pub(super) enum DeviceCount {
     /// The platform's section is missing.
     Missing,
     Unsaid,
@@ -20,10 +20,10 @@ pub(super) enum Count {
 }
 
 pub(super) fn problems(
-    run: &Run,
+    run: &ClinfoRun,
     runs: usize,
     platforms: &[PlatformRecord],
-    counts: &[Count],
+    counts: &[DeviceCount],
 ) -> Vec<Problem> {
     let incomplete =
         |severity, message| Problem::new(ProblemKind::IncompleteReport, severity, message);
@@ -55,7 +55,9 @@ pub(super) fn problems(
             ProblemKind::NoDrivers,
             "clinfo found no OpenCL platform on that machine",
         ));
-    } else if run.declared == Some(counts.len()) && counts.iter().all(|it| *it == Count::Is(0)) {
+    } else if run.declared == Some(counts.len())
+        && counts.iter().all(|it| *it == DeviceCount::Is(0))
+    {
         problems.push(nothing(
             ProblemKind::NoDevices,
             "clinfo found no device on any platform of that machine",
@@ -69,9 +71,9 @@ fn with_rest(named: String, separator: &str, rest: usize) -> String {
 }
 
 fn gaps<'a>(
-    run: &'a Run,
+    run: &'a ClinfoRun,
     platforms: &'a [PlatformRecord],
-    counts: &'a [Count],
+    counts: &'a [DeviceCount],
 ) -> impl Iterator<Item = String> + 'a {
     let count = match run.declared {
         Some(declared) if declared == platforms.len() => None,
@@ -85,10 +87,12 @@ fn gaps<'a>(
     let each = platforms.iter().zip(counts).flat_map(move |(platform, count)| {
         let (index, shown) = (platform.index, platform.devices.len());
         let devices = match *count {
-            Count::Missing => Some(format!("the devices of platform {index} are missing")),
-            Count::Unsaid => Some(format!("it does not say how many devices platform {index} has")),
-            Count::Is(declared) if declared == shown => None,
-            Count::Is(declared) => {
+            DeviceCount::Missing => Some(format!("the devices of platform {index} are missing")),
+            DeviceCount::Unsaid => {
+                Some(format!("it does not say how many devices platform {index} has"))
+            }
+            DeviceCount::Is(declared) if declared == shown => None,
+            DeviceCount::Is(declared) => {
                 Some(format!("it shows {shown} of {declared} devices of platform {index}"))
             }
         };

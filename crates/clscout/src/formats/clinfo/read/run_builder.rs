@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::mem;
 
 use super::ReportError;
-use super::entry::Entry;
-use super::label::Tag;
-use super::run::{Run, Said, Section, check_platforms, is_finished, name_of};
+use super::label_match::RawTag;
+use super::pending_row::PendingRow;
+use super::run::{ClinfoRun, DeviceSection, RowValue, check_platforms, is_finished, name_of};
 use crate::catalog::{property, property::platform};
 use crate::formats::clinfo::table::Dialect;
 use crate::record::Answer;
@@ -14,10 +14,10 @@ use crate::record::Answer;
 pub(super) type Result<T = ()> = std::result::Result<T, ReportError>;
 
 #[derive(Default)]
-pub(super) struct Draft {
-    pub run: Run,
+pub(super) struct RunBuilder {
+    pub run: ClinfoRun,
     /// The last entry, which more lines may continue and which may turn out to be cut.
-    pub pending: Option<(Entry, Option<Tag>)>,
+    pub pending: Option<(PendingRow, Option<RawTag>)>,
     /// Platform names that nothing has followed yet: each starts a description or a section.
     pub names: Vec<Answer>,
     /// Every name so far, and the indentation of the last.
@@ -33,15 +33,15 @@ pub(super) struct Draft {
     pub stray: Option<usize>,
 }
 
-impl Draft {
+impl RunBuilder {
     /// Adds the pending entry to the run.
     pub fn commit(&mut self, dialect: Dialect) -> Result {
         let Some((entry, tag)) = self.pending.take() else { return Ok(()) };
-        let (row, line, is_sdk) = (entry.row, entry.line, dialect == Dialect::Sdk);
+        let (row, line, is_sdk) = (entry.row, entry.line, dialect == Dialect::Amd);
         let opens =
             row.is(if is_sdk { property::TYPE.property() } else { property::NAME.property() });
         match entry.said() {
-            Said::Answers(mut facts) if row.is(platform::NAME.property()) => {
+            RowValue::Answers(mut facts) if row.is(platform::NAME.property()) => {
                 // AMD's program has the name in the middle of a description.
                 let lacks_name =
                     self.run.descriptions.last().is_some_and(|it| name_of(it).is_none());
@@ -52,13 +52,13 @@ impl Draft {
                 check_platforms(self.names.len().div_ceil(2), line)?;
                 tag.map_or(Ok(()), |tag| self.enter(Some(tag.suffix), line))
             }
-            Said::Answers(facts) if row.is_of_platform() => {
+            RowValue::Answers(facts) if row.is_of_platform() => {
                 for name in mem::take(&mut self.names) {
                     self.describe_name(name, line)?;
                 }
                 self.run.describe(facts, false, line)
             }
-            Said::Answers(facts) if facts.is_empty() && !opens => Ok(()),
+            RowValue::Answers(facts) if facts.is_empty() && !opens => Ok(()),
             mut said => {
                 let index = tag.as_ref().and_then(|tag| tag.device);
                 self.enter(tag.map(|tag| tag.suffix), line)?;
@@ -92,7 +92,7 @@ impl Draft {
         match self.run.sections.last_mut() {
             Some(section) if is_named => section.suffix = suffix,
             Some(section) if suffix.is_none() || section.suffix == suffix => {}
-            _ => self.run.open(Section { suffix, ..Section::default() }, line)?,
+            _ => self.run.open(DeviceSection { suffix, ..DeviceSection::default() }, line)?,
         }
         Ok(())
     }
@@ -102,9 +102,10 @@ impl Draft {
         (self.offline, self.vouched) = (false, true);
         match self.run.sections.last_mut() {
             Some(it) if it.declared.is_none() && it.devices.is_empty() => it.declared = Some(count),
-            _ => self
-                .run
-                .open(Section { suffix, declared: Some(count), ..Section::default() }, line)?,
+            _ => self.run.open(
+                DeviceSection { suffix, declared: Some(count), ..DeviceSection::default() },
+                line,
+            )?,
         }
         Ok(())
     }
@@ -127,7 +128,8 @@ impl Draft {
             if at < described {
                 self.describe_name(name, line)?;
             } else {
-                self.run.open(Section { name: Some(name), ..Section::default() }, line)?;
+                self.run
+                    .open(DeviceSection { name: Some(name), ..DeviceSection::default() }, line)?;
             }
         }
         Ok(())
@@ -135,8 +137,8 @@ impl Draft {
 }
 
 /// For the width of a planar YUV image, clinfo's human form prints that of an ordinary one.
-fn drop_mistaken_width(said: &mut Said, run: &Run) {
-    let Said::Answers(facts) = said else { return };
+fn drop_mistaken_width(said: &mut RowValue, run: &ClinfoRun) {
+    let RowValue::Answers(facts) = said else { return };
     let ordinary = run
         .last_device()
         .and_then(|it| it.answers.get(&property::IMAGE2D_MAX_WIDTH.property().id()));
