@@ -1,4 +1,7 @@
-//! JSON as clinfo has it: an object may hold a key more than once, as `OpenCL C` for each version.
+//! A JSON value whose objects may repeat a key.
+//!
+//! clinfo lists the versions of the language as one object with the key `OpenCL C` for each, so a
+//! map such as `serde_json`'s would keep only one of them.
 
 use serde::{Serialize, Serializer};
 
@@ -14,14 +17,15 @@ pub(super) enum JsonValue {
 impl JsonValue {
     #[cfg(feature = "clinfo")]
     pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, JsonValue)>) -> Self {
-        Self::Object(members.into_iter().map(|(key, node)| (key.to_owned(), node)).collect())
+        Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
-    /// A member of an object. clinfo pads some keys with spaces.
+    /// A member of an object. Spaces around a key are ignored, because clinfo writes `" raw "`
+    /// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L1706>).
     #[cfg(feature = "snapshot-files")]
     pub fn member(&self, key: &str) -> Option<&JsonValue> {
         let Self::Object(members) = self else { return None };
-        members.iter().find(|(name, _)| name.trim() == key).map(|(_, node)| node)
+        members.iter().find(|(name, _)| name.trim() == key).map(|(_, value)| value)
     }
 }
 

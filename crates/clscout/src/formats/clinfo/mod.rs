@@ -1,5 +1,19 @@
-//! The reports of the program clinfo: `read` takes them in, and `write` puts them out. The two
-//! share `table`, which has clinfo's labels, order and spellings.
+//! Reads and writes the reports of the program clinfo (<https://github.com/Oblomov/clinfo>).
+//!
+//! A report is made of *rows*, most of which show the answer to one OpenCL query. It comes in one
+//! of several *forms*, in which the same row looks like this:
+//!
+//! ```text
+//! human (no flag)   Max clock frequency                             1980MHz
+//! raw (--raw)       [NV/0]  CL_DEVICE_MAX_CLOCK_FREQUENCY           1980
+//! JSON (--json)     "CL_DEVICE_MAX_CLOCK_FREQUENCY" : 1980
+//! AMD's             Max clock frequency:                            1980Mhz
+//! ```
+//!
+//! The last is from an unrelated program of the same name that comes with AMD's drivers, and is
+//! only read. With `-l`, clinfo prints a *list* that has nothing but names.
+//!
+//! `read` and `write` share `table`, which has the labels, their order and the spellings of values.
 
 mod json_value;
 #[cfg(feature = "snapshot-files")]

@@ -96,7 +96,7 @@ fn strip<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 }
 
 fn takes_any_text(label: Label) -> bool {
-    let Meaning::Row(row, _) = label.meaning else { return false };
+    let Meaning::Row { row, .. } = label.meaning else { return false };
     matches!(row.property.map(Property::kind), Some(Kind::Text | Kind::Words | Kind::Semicolons))
 }
 

@@ -69,7 +69,7 @@ impl LabelledReader {
             return Ok(false);
         }
         match (found.label.meaning, found.value.parse::<usize>()) {
-            (Meaning::Row(row, position), _) => return self.row(row, position, found, line),
+            (Meaning::Row { row, position }, _) => return self.row(row, position, found, line),
             (Meaning::FatalError, _) => return self.stopped(found, line),
             (Meaning::Trailer, _) => self.end(line.number)?,
             (_, Err(_)) => return Ok(false),

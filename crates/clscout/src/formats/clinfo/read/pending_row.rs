@@ -116,10 +116,10 @@ impl PendingRow {
             }
             PartialValue::Checklist { words, set, seen } => {
                 let (label, answer) = text.rsplit_once([' ', '\t'])?;
-                let yes = spellings::BOOLS[0].iter().position(|word| *word == answer)? == 1;
+                let yes = spellings::HUMAN_BOOL.parse(answer)?;
                 let label = label.trim_end_matches([' ', '\t', ':']);
                 let local =
-                    || (value::single_spaced(label) == spellings::LOCAL_THREAD[0]).then_some(0);
+                    || (value::single_spaced(label) == spellings::LOCAL_THREAD_LABEL).then_some(0);
                 let bit =
                     words.find(label).or_else(|| words.find(last_column(label))).or_else(local)?;
                 (*set, *seen) = (*set | if yes { bit } else { 0 }, *seen | bit);
@@ -133,7 +133,10 @@ impl PendingRow {
             }
             PartialValue::Families(_, next @ None, _) => counted(text).map(|it| *next = Some(it)),
             PartialValue::Families(done, next, properties) => {
-                let label = spellings::FAMILY_LABELS[usize::from(properties.is_some())];
+                let label = match properties {
+                    None => spellings::FAMILY_PROPERTIES_LABEL,
+                    Some(_) => spellings::FAMILY_CAPABILITIES_LABEL,
+                };
                 let text = value::single_spaced(text);
                 let (_, names) = text.split_once(label)?;
                 let Some(properties) = properties.take() else {

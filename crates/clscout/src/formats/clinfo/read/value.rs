@@ -1,7 +1,8 @@
 //! From the text of a value, in any form, to what the catalogue can encode.
 
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{ValueNames, spellings};
+use crate::formats::clinfo::table::ValueNames;
+use crate::formats::clinfo::table::spellings::{self, BoolNames};
 use crate::record::{Answer, MAX_ANSWER};
 use crate::value::{Code, Layout, Value};
 
@@ -49,9 +50,15 @@ pub(super) fn integer(text: &str) -> Option<Value> {
 }
 
 pub(super) fn yes(text: &str) -> Option<bool> {
-    let others = [spellings::ENDIANS, ["0", "1"], ["false", "true"], ["Big", "Little"]];
-    let mut pairs = spellings::BOOLS.iter().chain(&others);
-    pairs.find_map(|pair| pair.iter().position(|word| *word == text)).map(|at| at == 1)
+    const SPELLINGS: [BoolNames; 6] = [
+        spellings::HUMAN_BOOL,
+        spellings::RAW_BOOL,
+        spellings::LITTLE_ENDIAN,
+        BoolNames { no: "0", yes: "1" },
+        BoolNames { no: "false", yes: "true" },
+        BoolNames { no: "Big", yes: "Little" },
+    ];
+    SPELLINGS.iter().find_map(|names| names.parse(text))
 }
 
 /// The items between separators, unless one cannot be read or there are too many.

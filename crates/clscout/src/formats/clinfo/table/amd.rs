@@ -1,4 +1,5 @@
-//! The labels of the program called clinfo that comes with AMD's drivers, in its order.
+//! The rows of the program called clinfo that comes with AMD's drivers, in its order
+//! (<https://github.com/ROCm/clr/blob/92074655/opencl/tools/clinfo/clinfo.cpp>).
 
 use super::row::rows;
 use super::{Notation::*, Row, spellings};

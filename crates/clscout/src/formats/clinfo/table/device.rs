@@ -1,4 +1,4 @@
-//! The rows of a device.
+//! The rows of a device. The macro `rows!` explains their syntax.
 
 use super::row::rows;
 use super::{Notation::*, Row, When, When::*, spellings};
@@ -36,7 +36,9 @@ const P2P: When = Has("cl_amd_copy_buffer_p2p");
 const AVC: When = Has("cl_intel_device_side_avc_motion_estimation");
 const FLOAT_ATOMICS: When = Has("cl_ext_float_atomics");
 
-/// The rows of clinfo 3.0.23, in its order. Adding one here renumbers its error messages.
+/// The rows of clinfo 3.0.23, in its order
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3200>).
+/// Error messages hold a row's position, so a new row belongs in [`NEWER`] and not here.
 pub(super) const ROWS: &[Row] = rows! { p:
     Both NAME "Device Name";
     Both VENDOR "Device Vendor";

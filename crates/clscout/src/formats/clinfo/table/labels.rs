@@ -1,12 +1,14 @@
-//! Every label that can start a line, by its first word.
+//! An index of every label that can start a line. It is keyed by the label's first word, so that
+//! the reader compares a line with a few labels and not with hundreds.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{Row, amd, rows_of};
-use crate::catalog::Object;
+use crate::catalog::{Object, Property};
 
-/// The sets of labels. JSON has the raw ones.
+/// A set of labels and spellings. The keys of the JSON form are the raw labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::formats::clinfo) enum Dialect {
     Human,
@@ -29,12 +31,22 @@ pub(in crate::formats::clinfo) const DEVICE_COUNT: LabelPair =
 pub(in crate::formats::clinfo) const NULL_HEADING: &str = "NULL platform behavior";
 pub(in crate::formats::clinfo) const LOADER_HEADING: &str = "ICD loader properties";
 
-/// What a loader says of itself, with the id that it is asked by.
-pub(in crate::formats::clinfo) const LOADER_ROWS: [(u32, LabelPair); 4] = [
-    (3, LabelPair { human: "ICD loader Name", raw: "CL_ICDL_NAME" }),
-    (4, LabelPair { human: "ICD loader Vendor", raw: "CL_ICDL_VENDOR" }),
-    (2, LabelPair { human: "ICD loader Version", raw: "CL_ICDL_VERSION" }),
-    (1, LabelPair { human: "ICD loader Profile", raw: "CL_ICDL_OCL_VERSION" }),
+/// A row of the section in which the loader describes itself.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::formats::clinfo) struct LoaderRow {
+    /// The id by which the loader is asked.
+    pub id: u32,
+    pub label: LabelPair,
+}
+
+pub(in crate::formats::clinfo) const LOADER_ROWS: [LoaderRow; 4] = [
+    LoaderRow { id: 3, label: LabelPair { human: "ICD loader Name", raw: "CL_ICDL_NAME" } },
+    LoaderRow { id: 4, label: LabelPair { human: "ICD loader Vendor", raw: "CL_ICDL_VENDOR" } },
+    LoaderRow { id: 2, label: LabelPair { human: "ICD loader Version", raw: "CL_ICDL_VERSION" } },
+    LoaderRow {
+        id: 1,
+        label: LabelPair { human: "ICD loader Profile", raw: "CL_ICDL_OCL_VERSION" },
+    },
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -44,79 +56,100 @@ pub(in crate::formats::clinfo) struct Label {
     pub meaning: Meaning,
 }
 
+impl Label {
+    fn new(text: &'static str, dialect: Dialect, meaning: Meaning) -> Self {
+        Self { text: text.trim_start(), dialect, meaning }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(in crate::formats::clinfo) enum Meaning {
     PlatformCount,
     DeviceCount,
     /// The count of AMD's offline devices, which are compiler targets and not hardware.
     OfflineDeviceCount,
-    /// A row, with its position among its dialect's.
-    Row(&'static Row, usize),
-    /// A line of the sections that follow the last device.
+    /// A row, with its position in its table.
+    Row {
+        row: &'static Row,
+        position: usize,
+    },
+    /// A line of the two sections that follow the last device: the NULL platform's and the
+    /// loader's.
     Trailer,
-    /// AMD's program gives up at the first call that fails.
+    /// The last line of AMD's program, which exits at the first call that fails.
     FatalError,
 }
 
 /// The labels that start with `word`, longest first.
 pub(in crate::formats::clinfo) fn starting_with(word: &str) -> &'static [Label] {
-    static BY_WORD: LazyLock<HashMap<&str, Vec<Label>>> = LazyLock::new(|| {
-        let mut index: HashMap<_, Vec<_>> = HashMap::with_capacity(512);
-        for label in all() {
-            let first = label.text.split(' ').next().unwrap_or_default();
-            index.entry(first).or_default().push(label);
-        }
-        index.values_mut().for_each(|it| it.sort_by_key(|label| usize::MAX - label.text.len()));
-        index
-    });
-    BY_WORD.get(word).map_or(&[], Vec::as_slice)
+    static INDEX: LazyLock<HashMap<&str, Vec<Label>>> = LazyLock::new(index_by_first_word);
+    INDEX.get(word).map_or(&[], Vec::as_slice)
+}
+
+fn index_by_first_word() -> HashMap<&'static str, Vec<Label>> {
+    let mut index: HashMap<_, Vec<_>> = HashMap::with_capacity(512);
+    for label in all() {
+        let first = label.text.split(' ').next().unwrap_or_default();
+        index.entry(first).or_default().push(label);
+    }
+    for labels in index.values_mut() {
+        labels.sort_by_key(|label| Reverse(label.text.len()));
+    }
+    index
 }
 
 fn all() -> Vec<Label> {
     use Dialect::{Amd, Human, Raw};
-    let mut labels = Vec::new();
-    let mut add = |text: &'static str, dialect, meaning| {
-        labels.push(Label { text: text.trim_start(), dialect, meaning });
-    };
-    let counts = [(PLATFORM_COUNT, Meaning::PlatformCount), (DEVICE_COUNT, Meaning::DeviceCount)];
-    for (pair, meaning) in
-        counts.into_iter().chain(LOADER_ROWS.map(|(_, it)| (it, Meaning::Trailer)))
-    {
-        add(pair.human, Human, meaning);
-        add(pair.raw, Raw, meaning);
-    }
-    add("Number of platforms:", Amd, Meaning::PlatformCount);
-    add("Number of devices:", Amd, Meaning::DeviceCount);
-    add("ERROR:", Amd, Meaning::FatalError);
-    add("Number of offine devices (AMD)", Human, Meaning::OfflineDeviceCount);
-    add("Number of offline devices (AMD)", Human, Meaning::OfflineDeviceCount);
-    add("#OFFDEVICES", Raw, Meaning::OfflineDeviceCount);
-    let null_calls = [
-        "clGetPlatformInfo(NULL,",
-        "clGetDeviceIDs(NULL,",
-        "clCreateContext(NULL,",
-        "clCreateContextFromType(NULL,",
+    let mut labels = vec![
+        Label::new(PLATFORM_COUNT.human, Human, Meaning::PlatformCount),
+        Label::new(PLATFORM_COUNT.raw, Raw, Meaning::PlatformCount),
+        Label::new("Number of platforms:", Amd, Meaning::PlatformCount),
+        Label::new(DEVICE_COUNT.human, Human, Meaning::DeviceCount),
+        Label::new(DEVICE_COUNT.raw, Raw, Meaning::DeviceCount),
+        Label::new("Number of devices:", Amd, Meaning::DeviceCount),
+        Label::new("Number of offine devices (AMD)", Human, Meaning::OfflineDeviceCount),
+        Label::new("Number of offline devices (AMD)", Human, Meaning::OfflineDeviceCount),
+        Label::new("#OFFDEVICES", Raw, Meaning::OfflineDeviceCount),
+        Label::new("ERROR:", Amd, Meaning::FatalError),
+        Label::new(NULL_HEADING, Human, Meaning::Trailer),
+        Label::new("clGetPlatformInfo(NULL,", Human, Meaning::Trailer),
+        Label::new("clGetDeviceIDs(NULL,", Human, Meaning::Trailer),
+        Label::new("clCreateContext(NULL,", Human, Meaning::Trailer),
+        Label::new("clCreateContextFromType(NULL,", Human, Meaning::Trailer),
+        Label::new(LOADER_HEADING, Human, Meaning::Trailer),
     ];
-    for text in [NULL_HEADING, LOADER_HEADING].into_iter().chain(null_calls) {
-        add(text, Human, Meaning::Trailer);
+    for row in LOADER_ROWS {
+        labels.push(Label::new(row.label.human, Human, Meaning::Trailer));
+        labels.push(Label::new(row.label.raw, Raw, Meaning::Trailer));
     }
-    let tables = [rows_of(Object::Platform), rows_of(Object::Device), amd::PLATFORM, amd::DEVICE];
-    for (position, row) in tables.into_iter().flat_map(|rows| rows.iter().enumerate()) {
-        let meaning = Meaning::Row(row, position);
-        let labelled = if row.is_in(Amd) { Amd } else { Human };
-        if row.is_in(labelled) {
-            add(row.label, labelled, meaning);
-        }
-        if row.is_in(Raw) {
-            add(row.name(), Raw, meaning);
-            let aliases = row.property.into_iter().flat_map(|it| it.names());
-            aliases.filter(|it| *it != row.name()).for_each(|alias| add(alias, Raw, meaning));
-        }
-        for former in row.former {
-            add(former, if former.starts_with("CL_") { Raw } else { labelled }, meaning);
+    for table in [rows_of(Object::Platform), rows_of(Object::Device), amd::PLATFORM, amd::DEVICE] {
+        for (position, row) in table.iter().enumerate() {
+            add_row_labels(&mut labels, row, position);
         }
     }
     labels
+}
+
+/// Adds every label that `row` has in any form, or had in an older version.
+fn add_row_labels(labels: &mut Vec<Label>, row: &'static Row, position: usize) {
+    let meaning = Meaning::Row { row, position };
+    let dialect = if row.is_in(Dialect::Amd) { Dialect::Amd } else { Dialect::Human };
+    if row.is_in(dialect) {
+        labels.push(Label::new(row.label, dialect, meaning));
+    }
+    if row.is_in(Dialect::Raw) {
+        let name = row.name();
+        labels.push(Label::new(name, Dialect::Raw, meaning));
+        for alias in row.property.into_iter().flat_map(Property::names) {
+            if alias != name {
+                labels.push(Label::new(alias, Dialect::Raw, meaning));
+            }
+        }
+    }
+    for former in row.former {
+        let dialect = if former.starts_with("CL_") { Dialect::Raw } else { dialect };
+        labels.push(Label::new(former, dialect, meaning));
+    }
 }
 
 #[cfg(test)]
@@ -127,7 +160,7 @@ mod tests {
     fn no_label_has_two_meanings() {
         let mut seen = HashMap::new();
         for label in all() {
-            let Meaning::Row(row, _) = label.meaning else { continue };
+            let Meaning::Row { row, .. } = label.meaning else { continue };
             let earlier = seen.insert(label.text, row.property);
             assert!(earlier.is_none_or(|it| it == row.property), "{}", label.text);
         }

@@ -1,5 +1,9 @@
 //! clinfo's labels, order and spellings: the one copy that the reader and the writer share.
 //!
+//! Each [`Row`] ties a label to a query, a [`Notation`] for its value, and the condition ([`When`])
+//! under which it is shown. The rows follow `pinfo_traits` and `dinfo_traits` of clinfo 3.0.23
+//! (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c>).
+//!
 //! A query that is in the catalogue and not here is read and written all the same, as one of the
 //! [newer](Row::newer) rows.
 
@@ -23,7 +27,8 @@ pub(super) use when::When;
 use crate::catalog::{Object, Property, property, property::platform};
 use row::rows;
 
-/// The column at which the human and raw forms start a value.
+/// The column at which the human and raw forms start a value, not counting the raw form's tag
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L706-L708>).
 pub(super) const VALUE_COLUMN: usize = 50;
 
 const PLATFORM: &[Row] = {
@@ -57,22 +62,29 @@ const LEFT_OUT: &[&Property] = &[
     property::REFERENCE_COUNT_EXT.property(),
 ];
 
-/// The rows of a platform or a device. Those of clinfo 3.0.23 come first, each at the position
-/// that its error messages give.
+/// The rows of a platform or a device. Those of clinfo 3.0.23 come first and keep their positions,
+/// because an error message such as `<printDeviceInfo:76: ...>` holds the position of its row
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3543>).
 pub(super) fn rows_of(object: Object) -> &'static [Row] {
-    static PLATFORMS: LazyLock<Vec<Row>> = LazyLock::new(|| all(Object::Platform, PLATFORM, &[]));
+    static PLATFORMS: LazyLock<Vec<Row>> =
+        LazyLock::new(|| all_rows(Object::Platform, PLATFORM, &[]));
     static DEVICES: LazyLock<Vec<Row>> =
-        LazyLock::new(|| all(Object::Device, device::ROWS, device::NEWER));
+        LazyLock::new(|| all_rows(Object::Device, device::ROWS, device::NEWER));
     if object == Object::Platform { &PLATFORMS } else { &DEVICES }
 }
 
-fn all(object: Object, known: &[Row], newer: &[Row]) -> Vec<Row> {
+/// `known`, then `newer`, then a row for each query of the catalogue that neither has.
+fn all_rows(object: Object, known: &[Row], newer: &[Row]) -> Vec<Row> {
     let listed = known.iter().chain(newer).filter_map(|row| row.property);
     let mut taken: Vec<u32> = listed.chain(LEFT_OUT.iter().copied()).map(Property::id).collect();
     taken.sort_unstable();
-    let unlisted = Property::all()
-        .filter(|it| it.object() == object && taken.binary_search(&it.id()).is_err())
-        .map(Row::from_catalog);
-    let newer = newer.iter().copied().chain(unlisted).map(|row| Row { newer: true, ..row });
-    known.iter().copied().chain(newer).collect()
+
+    let mut rows = known.to_vec();
+    rows.extend(newer.iter().map(|row| Row { newer: true, ..*row }));
+    for property in Property::all() {
+        if property.object() == object && taken.binary_search(&property.id()).is_err() {
+            rows.push(Row::from_catalog(property));
+        }
+    }
+    rows
 }

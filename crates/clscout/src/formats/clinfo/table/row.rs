@@ -1,7 +1,7 @@
-//! One line of a report: its label, how its value is written, and when it is shown.
+//! One row of a report: its label, how its value is written, and when it is shown.
 
 use super::{Dialect, ValueNames, When};
-use crate::catalog::{Object, Property};
+use crate::catalog::{Kind, Object, Property};
 
 /// The raw name of the one value that comes from a kernel and not from a query of the device.
 const KERNEL_MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
@@ -9,30 +9,31 @@ const KERNEL_MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
 #[derive(Clone, Copy, Debug)]
 pub(in crate::formats::clinfo) struct Row {
     pub(super) forms: Forms,
-    /// `None` for a heading and for the kernel's multiple.
+    /// `None` for a heading and for the kernel's work-group size multiple.
     pub property: Option<&'static Property>,
-    /// How the raw name ends, which picks one of the property's aliases.
-    pub(super) key: &'static str,
-    /// With the indentation that it has under a heading.
+    /// The end of the raw name. It picks one name where the property has several.
+    pub(super) name_suffix: &'static str,
+    /// The label for people, with the indentation that it has under a heading.
     pub label: &'static str,
     /// The labels and raw names that older versions printed.
     pub(super) former: &'static [&'static str],
     pub notation: Notation,
     pub when: When,
-    /// clinfo 3.0.23 does not have it.
+    /// Whether the row is missing from clinfo 3.0.23, the version whose output the writer follows.
     pub newer: bool,
 }
 
 /// The forms that a row is in. The human form joins some values that the raw one keeps apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Forms {
+    /// The human form and the raw one. JSON has the rows of the raw form.
     Both,
     Human,
     Raw,
     Amd,
 }
 
-/// How a value is written, beyond what its type implies. Most shapes affect the human form only.
+/// How a value is written, beyond what its type implies. Most affect the human form only.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::formats::clinfo) enum Notation {
     Plain,
@@ -53,7 +54,8 @@ pub(in crate::formats::clinfo) enum Notation {
     Date,
     /// Several queries with a separator between them and a unit after: `8.9`, `16x16 pixels`.
     Joined(&'static [&'static Property], &'static str, &'static str),
-    /// The preferred width and this native one, then what provides the type.
+    /// The preferred width, this native width, and the extension that provides the type:
+    /// `1 / 1 (cl_khr_fp64)`.
     Vector(&'static Property, &'static [When]),
     /// `64, Little-Endian`.
     Architecture,
@@ -61,7 +63,7 @@ pub(in crate::formats::clinfo) enum Notation {
     NvidiaAddress,
     /// Flags or constants, by name.
     Named(&'static ValueNames),
-    /// What provides the flags, then a line of yes or no for each.
+    /// What provides the flags, such as `(core)`, then a line with `Yes` or `No` for each flag.
     Checklist(&'static ValueNames, &'static [When]),
     /// A checklist that the human form leaves out unless the type is provided.
     Precision(&'static ValueNames, When),
@@ -69,28 +71,27 @@ pub(in crate::formats::clinfo) enum Notation {
     Interops,
     /// One item of an array, on a line of its own.
     Item,
-    /// No value; at most what provides the lines below.
+    /// A label with no query. Its value is at most what provides the rows below it.
     Heading(&'static [When]),
+    /// The preferred work-group size multiple of a trivial kernel.
     KernelMultiple,
 }
 
 impl Row {
     pub(super) fn from_catalog(property: &'static Property) -> Self {
         let label = match property.object() {
-            // Made once for the life of the process.
+            // The leak is bounded, because the table is built once for each process.
             Object::Platform => format!("Platform {}", property.label()).leak(),
             _ => property.label(),
         };
-        let (forms, key, notation, when) =
-            (Forms::Both, "", Notation::Plain, When::Provided(property));
         Self {
-            forms,
+            forms: Forms::Both,
             property: Some(property),
-            key,
+            name_suffix: "",
             label,
             former: &[],
-            notation,
-            when,
+            notation: Notation::Plain,
+            when: When::Provided(property),
             newer: true,
         }
     }
@@ -108,6 +109,10 @@ impl Row {
         self.property == Some(property)
     }
 
+    pub fn kind(&self) -> Option<Kind> {
+        self.property.map(Property::kind)
+    }
+
     pub fn is_of_platform(&self) -> bool {
         self.property.is_some_and(|property| property.object() == Object::Platform)
     }
@@ -121,20 +126,21 @@ impl Row {
                 ""
             };
         };
-        property.names().find(|name| name.ends_with(self.key)).unwrap_or(property.name())
+        property.names().find(|name| name.ends_with(self.name_suffix)).unwrap_or(property.name())
     }
 
     pub fn value_names(&self) -> Option<&'static ValueNames> {
         match self.notation {
-            Notation::Named(words)
-            | Notation::Checklist(words, _)
-            | Notation::Precision(words, _) => Some(words),
+            Notation::Named(names)
+            | Notation::Checklist(names, _)
+            | Notation::Precision(names, _) => Some(names),
             _ => None,
         }
     }
 }
 
-/// Rows whose keys are in `$keys`. The notation defaults to `Plain` and the condition to `Always`:
+/// Builds rows from lines of the form below. `KEY` is a constant of the module `$keys`, or `_` for
+/// a row with no query. The notation defaults to `Plain` and the condition to `Always`.
 ///
 /// ```text
 /// Forms KEY "Label" | "Former label", Notation => When;
@@ -146,7 +152,7 @@ macro_rules! rows {
         &[$($crate::formats::clinfo::table::Row {
             forms: $crate::formats::clinfo::table::row::Forms::$forms,
             property: rows!(@property $keys $key),
-            key: stringify!($key),
+            name_suffix: stringify!($key),
             label: $label,
             former: &[$($former),*],
             notation: rows!(@last $crate::formats::clinfo::table::Notation::Plain $(, $notation)?),

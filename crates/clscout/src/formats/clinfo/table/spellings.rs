@@ -1,4 +1,6 @@
-//! How reports spell flags and constants. The misspellings are clinfo's, and scripts match them.
+//! How reports spell flags and constants. The misspellings are those of clinfo
+//! (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c>)
+//! and of AMD's program, and are kept because scripts match them.
 
 use crate::catalog::{Property, property as p};
 
@@ -7,12 +9,13 @@ use crate::catalog::{Property, property as p};
 pub(in crate::formats::clinfo) struct ValueNames {
     /// A query of this type. Its constants are the raw names.
     of: &'static Property,
-    /// The JSON key of the list of names.
+    /// The key under which the JSON form lists the names of the flags that are set.
     pub json_key: &'static str,
     pub all: &'static [NamedValue],
-    /// How many, from the first, are printed today. Older versions printed more.
+    /// How many of `all`, from the first, the writer prints. The rest are only read.
     pub printed: usize,
-    /// How many, from the first, every checklist has.
+    /// How many of `all`, from the first, have a line in the checklist of every program and
+    /// version.
     pub always_listed: usize,
     /// What precedes a value that has no name, or `None` if such bits are left out.
     pub unnamed: Option<&'static str>,
@@ -46,29 +49,68 @@ impl ValueNames {
         self.all.iter().take(self.printed)
     }
 
-    /// The bits that every checklist has.
+    /// The bits without which a checklist is incomplete.
     pub fn always_listed_bits(&self) -> u64 {
-        self.all.iter().take(self.always_listed).fold(0, |bits, word| bits | word.value)
+        self.all.iter().take(self.always_listed).fold(0, |bits, named| bits | named.value)
     }
 
-    pub fn raw(&self, word: &NamedValue) -> Option<&'static str> {
-        let mut constants = self.of.kind().constants().into_iter().flat_map(|it| it.entries);
-        let mut listed = || constants.find(|(value, _)| value.cast_unsigned() == word.value);
-        word.raw.or_else(|| Some(listed()?.1))
+    /// The name of a value in the raw and JSON forms.
+    pub fn raw(&self, named: &NamedValue) -> Option<&'static str> {
+        if named.raw.is_some() {
+            return named.raw;
+        }
+        for (value, name) in self.of.kind().constants()?.entries {
+            if value.cast_unsigned() == named.value {
+                return Some(name);
+            }
+        }
+        None
     }
 
-    /// The value of any spelling, however the spaces in it were changed.
+    /// The value that `text` names in any spelling, however the spaces in it were changed.
     pub fn find(&self, text: &str) -> Option<u64> {
-        let letters = |text| str::bytes(text).filter(|byte| !byte.is_ascii_whitespace());
-        let spelled = |word: &&NamedValue| {
-            let known = word.spellings.iter().copied().chain(self.raw(word));
-            known.map(letters).any(|known| known.eq(letters(text)))
-        };
-        self.all.iter().find(spelled).map(|word| word.value)
+        for named in self.all {
+            let mut spellings = named.spellings.iter().copied().chain(self.raw(named));
+            if spellings.any(|spelling| without_spaces(spelling).eq(without_spaces(text))) {
+                return Some(named.value);
+            }
+        }
+        None
     }
 }
 
-/// `VALUE, "Human" | "Other" as "RAW";`
+fn without_spaces(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| !byte.is_ascii_whitespace())
+}
+
+/// The two words for the values of a boolean.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::formats::clinfo) struct BoolNames {
+    pub no: &'static str,
+    pub yes: &'static str,
+}
+
+impl BoolNames {
+    pub fn name(self, value: bool) -> &'static str {
+        if value { self.yes } else { self.no }
+    }
+
+    pub fn parse(self, text: &str) -> Option<bool> {
+        if text == self.yes {
+            Some(true)
+        } else if text == self.no {
+            Some(false)
+        } else {
+            None
+        }
+    }
+}
+
+/// Builds [`ValueNames`] from a query of the type, the JSON key, and a line for each value:
+///
+/// ```text
+/// VALUE, "Human spelling" | "Other spelling" as "RAW_NAME";
+/// ```
 macro_rules! value_names {
     ($of:ident $json_key:literal: $($value:expr, $($spelling:literal)|+ $(as $raw:literal)?;)*) => {
         ValueNames::new(p::$of.property(), $json_key, &[$(NamedValue {
@@ -116,16 +158,17 @@ pub(in crate::formats::clinfo) const QUEUE: ValueNames = value_names! { QUEUE_ON
     1, "Out-of-order execution" | "Out-of-Order"; 1 << 1, "Profiling";
 };
 
-/// A line among the host queue's flags that stands for an extension, and that extension.
-pub(in crate::formats::clinfo) const LOCAL_THREAD: [&str; 2] =
-    ["Local thread execution (Intel)", "cl_intel_exec_by_local_thread"];
+/// The checklist of the host queue has this extra line where the device has the extension below.
+pub(in crate::formats::clinfo) const LOCAL_THREAD_LABEL: &str = "Local thread execution (Intel)";
+pub(in crate::formats::clinfo) const LOCAL_THREAD_EXTENSION: &str = "cl_intel_exec_by_local_thread";
 
 pub(super) const EXECUTION: ValueNames = value_names! { EXECUTION_CAPABILITIES "type":
     1, "Run OpenCL kernels" | "Execute OpenCL kernels";
     1 << 1, "Run native kernels" | "Execute native function";
 };
 
-/// clinfo 3.0.25 prints the global flags twice and never the local ones, except as JSON's number.
+/// clinfo 3.0.25 prints the global flags twice and never the local ones, except in JSON's number
+/// (<https://github.com/Oblomov/clinfo/blob/c57b7e73/src/clinfo.c#L2887-L2890>).
 pub(super) const FLOAT_ATOMICS: ValueNames = ValueNames {
     always_listed: 3,
     ..value_names! { SINGLE_FP_ATOMIC_CAPABILITIES_EXT "config":
@@ -213,11 +256,12 @@ pub(super) const INTEL_FEATURES: ValueNames = value_names! { FEATURE_CAPABILITIE
     1, "DP4A"; 1 << 1, "DPAS";
 };
 
-/// The labels of the two lines under each queue family.
-pub(in crate::formats::clinfo) const FAMILY_LABELS: [&str; 2] =
-    ["Queue properties", "Capabilities"];
-/// The same in JSON.
-pub(in crate::formats::clinfo) const FAMILY_KEYS: [&str; 2] = ["proprerties", "capabilities"];
+// Each queue family has two sets of flags. These are their labels in the human form and their keys
+// in JSON.
+pub(in crate::formats::clinfo) const FAMILY_PROPERTIES_LABEL: &str = "Queue properties";
+pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES_LABEL: &str = "Capabilities";
+pub(in crate::formats::clinfo) const FAMILY_PROPERTIES_KEY: &str = "proprerties";
+pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES_KEY: &str = "capabilities";
 
 pub(in crate::formats::clinfo) const FAMILY_CAPABILITIES: ValueNames = value_names! { QUEUE_FAMILY_PROPERTIES_INTEL "capabilities":
     1, "create single-queue events"; 1 << 1, "create cross-queue events";
@@ -257,10 +301,11 @@ pub(in crate::formats::clinfo) const INTEROPS: ValueNames = value_names! { SIMUL
     0x4097, "VA-API" as "CL_CONTEXT_VA_API_DISPLAY_INTEL";
 };
 
-/// No and yes: in the human form, then the raw one.
-pub(in crate::formats::clinfo) const BOOLS: [[&str; 2]; 2] =
-    [["No", "Yes"], ["CL_FALSE", "CL_TRUE"]];
-pub(in crate::formats::clinfo) const ENDIANS: [&str; 2] = ["Big-Endian", "Little-Endian"];
+pub(in crate::formats::clinfo) const HUMAN_BOOL: BoolNames = BoolNames { no: "No", yes: "Yes" };
+pub(in crate::formats::clinfo) const RAW_BOOL: BoolNames =
+    BoolNames { no: "CL_FALSE", yes: "CL_TRUE" };
+pub(in crate::formats::clinfo) const LITTLE_ENDIAN: BoolNames =
+    BoolNames { no: "Big-Endian", yes: "Little-Endian" };
 /// What the human form prints for an empty value.
 pub(in crate::formats::clinfo) const EMPTY: &str = "(n/a)";
 /// What precedes a PCI address.

@@ -1,9 +1,12 @@
-//! One value as the human form writes it. It may take several lines, so it is escaped here.
+//! Writes one value in the human form. A value may take several lines, so the text of drivers is
+//! escaped here, before line ends are added to it.
 
-use super::raw::{self, dotted, each, field, hex, number, packed};
+use super::raw::{self, dotted, field, hex, map_items, number, packed};
 use super::recorded::RecordedAnswers;
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Notation, Row, VALUE_COLUMN, ValueNames, When, spellings};
+use crate::formats::clinfo::table::{
+    Dialect, Notation, Row, VALUE_COLUMN, ValueNames, When, spellings,
+};
 use crate::machine::Result;
 use crate::text::escape;
 use crate::value::{NameVersion, Value};
@@ -21,64 +24,84 @@ pub(super) fn text(row: &Row, recorded: &RecordedAnswers) -> Result<String> {
         (None, _) => return Ok(String::new()),
     };
     let value = recorded.value(property)?;
-    let part = |property: &Property| recorded.value(property).map(|value| number(&value));
     Ok(match row.notation {
         Notation::Unit(unit) => format!("{value}{unit}"),
         Notation::Memory if number(&value) > 1024 => {
             format!("{value} {}", size(number(&value) as f64))
         }
         Notation::FreeMemory => {
-            each(&value, |kib| format!("{kib} {}", size(number(kib) as f64 * 1024.0))).join(" ")
+            map_items(&value, |kib| format!("{kib} {}", size(number(kib) as f64 * 1024.0)))
+                .join(" ")
         }
         Notation::Bits => format!("{value} bits ({} bytes)", number(&value) / 8),
-        Notation::Times => each(&value, Value::to_string).join("x"),
+        Notation::Times => map_items(&value, Value::to_string).join("x"),
         Notation::Ranges => ranges(number(&value)),
         Notation::Date => format!("{value}ns ({})", date(number(&value) / 1_000_000_000)),
         Notation::Joined(parts, separator, unit) => {
-            let parts = parts.iter().map(|it| Ok(part(it)?.to_string()));
-            parts.collect::<Result<Vec<_>>>()?.join(separator) + unit
+            let mut numbers = Vec::new();
+            for part in parts {
+                numbers.push(recorded_number(recorded, part)?.to_string());
+            }
+            numbers.join(separator) + unit
         }
         Notation::Vector(native, sources) => {
             let gap = if sources.is_empty() { "" } else { " " };
-            let (preferred, native) = (number(&value), part(native)?);
+            let (preferred, native) = (number(&value), recorded_number(recorded, native)?);
             format!("{preferred:8} / {native:<8}{gap}{}", providers(sources, recorded))
         }
         Notation::Architecture => {
             let little = recorded.value(property::ENDIAN_LITTLE.property())? == Value::Bool(true);
-            format!("{value}, {}", spellings::ENDIANS[usize::from(little)])
+            format!("{value}, {}", spellings::LITTLE_ENDIAN.name(little))
         }
-        Notation::NvidiaAddress => {
-            let slot = part(property::PCI_SLOT_ID_NV.property())?;
-            let domain = part(property::PCI_DOMAIN_ID_NV.property()).ok();
-            // clinfo's mistaken addresses for slots 8, 16 and 24 read like the right ones for these.
-            let note =
-                if (1..=3).contains(&slot) { format!(" (slot {slot})") } else { String::new() };
-            raw::address(domain, [number(&value), slot, 0]) + &note
+        Notation::NvidiaAddress => nvidia_address(number(&value), recorded)?,
+        Notation::Named(_) => raw::names(row, recorded, &value, Dialect::Human).join(", "),
+        Notation::Precision(names, when) => {
+            providers(&[when], recorded) + &checklist(names, &value)
         }
-        Notation::Named(_) => raw::names(row, recorded, &value, true).join(", "),
-        Notation::Precision(words, when) => {
-            providers(&[when], recorded) + &checklist(words, &value)
+        Notation::Checklist(names, sources) => {
+            let mut text = providers(sources, recorded) + &checklist(names, &value);
+            let extensions = recorded.extensions().unwrap_or_default();
+            if row.is(property::QUEUE_PROPERTIES.property())
+                && extensions.contains(spellings::LOCAL_THREAD_EXTENSION)
+            {
+                text += &checklist_line(spellings::LOCAL_THREAD_LABEL, true);
+            }
+            text
         }
-        Notation::Checklist(words, sources) => {
-            let [label, extension] = spellings::LOCAL_THREAD;
-            let local = row.is(property::QUEUE_PROPERTIES.property())
-                && recorded.extensions().is_some_and(|all| all.contains(extension));
-            let local = if local { check(label, true) } else { String::new() };
-            providers(sources, recorded) + &checklist(words, &value) + &local
-        }
-        Notation::Interops => raw::interops(&value, true),
+        Notation::Interops => raw::interops(&value, Dialect::Human),
         _ => match (property.kind(), &value) {
-            (_, Value::Bool(yes)) => spellings::BOOLS[0][usize::from(*yes)].to_owned(),
+            (_, Value::Bool(yes)) => spellings::HUMAN_BOOL.name(*yes).to_owned(),
             (_, Value::Version(it)) => format!("{} ({})", hex(packed(*it)), dotted(*it)),
-            (Kind::Ints | Kind::Sizes, _) => each(&value, Value::to_string).join(", "),
-            (Kind::NameVersions, _) => lines(raw::versions(&value).map(name_version).collect()),
-            (Kind::QueueFamilies, _) => lines(each(&value, family)),
+            (Kind::Ints | Kind::Sizes, _) => map_items(&value, Value::to_string).join(", "),
+            (Kind::NameVersions, _) => {
+                one_per_line(raw::versions(&value).map(name_version).collect())
+            }
+            (Kind::QueueFamilies, _) => one_per_line(map_items(&value, queue_family)),
             _ => escape(&raw::text(row, recorded)?).into_owned(),
         },
     })
 }
 
-/// `(core, cl_ext_device_fission)`
+fn recorded_number(recorded: &RecordedAnswers, property: &Property) -> Result<u64> {
+    Ok(number(&recorded.value(property)?))
+}
+
+/// NVIDIA's slot is the PCI device number, and is written as that. clinfo instead splits it into a
+/// device and a function
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L2428-L2429>).
+fn nvidia_address(bus: u64, recorded: &RecordedAnswers) -> Result<String> {
+    let slot = recorded_number(recorded, property::PCI_SLOT_ID_NV.property())?;
+    let domain = recorded_number(recorded, property::PCI_DOMAIN_ID_NV.property()).ok();
+    let mut text = raw::address(domain, [bus, slot, 0]);
+    // What clinfo prints for slots 8, 16 and 24 is what we print for slots 1, 2 and 3. The note
+    // lets the reader tell them apart.
+    if (1..=3).contains(&slot) {
+        text += &format!(" (slot {slot})");
+    }
+    Ok(text)
+}
+
+/// Names those of `sources` that hold, as in `(core, cl_ext_device_fission)`.
 fn providers(sources: &[When], recorded: &RecordedAnswers) -> String {
     let met: Vec<_> = sources.iter().filter_map(|when| when.provider(recorded)).collect();
     match (sources, &met[..]) {
@@ -88,20 +111,23 @@ fn providers(sources: &[When], recorded: &RecordedAnswers) -> String {
     }
 }
 
-fn checklist(words: &ValueNames, flags: &Value) -> String {
-    words.printed().map(|word| check(word.human(), number(flags) & word.value != 0)).collect()
+fn checklist(names: &ValueNames, flags: &Value) -> String {
+    names
+        .printed()
+        .map(|flag| checklist_line(flag.human(), number(flags) & flag.value != 0))
+        .collect()
 }
 
-fn check(label: &str, yes: bool) -> String {
-    below(label, spellings::BOOLS[0][usize::from(yes)])
+fn checklist_line(label: &str, yes: bool) -> String {
+    sub_line(label, spellings::HUMAN_BOOL.name(yes))
 }
 
-/// A line that belongs to the one above.
-pub(super) fn below(label: &str, value: &str) -> String {
+/// An indented line under a row, with the line end that precedes it.
+pub(super) fn sub_line(label: &str, value: &str) -> String {
     format!("\n    {label:<0$}  {value}", VALUE_COLUMN - 6)
 }
 
-fn lines(items: Vec<String>) -> String {
+fn one_per_line(items: Vec<String>) -> String {
     items.join(&format!("\n{:VALUE_COLUMN$}", ""))
 }
 
@@ -110,16 +136,23 @@ fn name_version(item: NameVersion) -> String {
     format!("{name:<0$} {1:>8} ({2})", NAME_WIDTH - 1, hex(packed(version)), dotted(version))
 }
 
-fn family(family: &Value) -> String {
+fn queue_family(family: &Value) -> String {
     let name = field(family, "name").to_string();
-    let head = format!("{:<1$} ({2})", escape(&name), NAME_WIDTH - 1, field(family, "count"));
-    let flags = spellings::FAMILY_LABELS.into_iter().zip(raw::family_flags(family, true));
-    flags.fold(head, |text, (label, (_, names))| {
-        format!("{text}\n{label:>0$}  {1}", VALUE_COLUMN + NAME_WIDTH - 2, names.join(", "))
-    })
+    let mut text = format!("{:<1$} ({2})", escape(&name), NAME_WIDTH - 1, field(family, "count"));
+    let properties = raw::family_properties(family, Dialect::Human);
+    text += &family_line(spellings::FAMILY_PROPERTIES_LABEL, &properties.names);
+    let capabilities = raw::family_capabilities(family, Dialect::Human);
+    text += &family_line(spellings::FAMILY_CAPABILITIES_LABEL, &capabilities.names);
+    text
 }
 
-/// `(7.779GiB)`: four significant digits, and a unit that changes past 1024.
+fn family_line(label: &str, names: &[String]) -> String {
+    format!("\n{label:>0$}  {1}", VALUE_COLUMN + NAME_WIDTH - 2, names.join(", "))
+}
+
+/// Writes a size such as `(7.779GiB)`, with four significant digits and a unit that changes past
+/// 1024
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L1773-L1782>).
 fn size(mut bytes: f64) -> String {
     let mut unit = "B";
     for larger in ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB"] {
@@ -133,16 +166,21 @@ fn size(mut bytes: f64) -> String {
     format!("({}{unit})", digits.trim_end_matches('.'))
 }
 
+/// Writes the positions of the set bits, as in `0-3, 16`.
 fn ranges(bits: u64) -> String {
     let set: Vec<u32> = (0..u64::BITS).filter(|bit| bits >> bit & 1 == 1).collect();
-    let range = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run.iter().map(u32::to_string).collect(),
-    };
     set.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
 }
 
-/// As C's `ctime`, in UTC. 64 bits of nanoseconds span under 600 years, so the loops are short.
+fn range(consecutive: &[u32]) -> String {
+    match consecutive {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => consecutive.iter().map(u32::to_string).collect(),
+    }
+}
+
+/// Writes a date as C's `ctime` does, but in UTC. 64 bits of nanoseconds span under 600 years, so
+/// counting month by month is fast enough.
 fn date(seconds: u64) -> String {
     const DAYS: [&str; 7] = ["Thu", "Fri", "Sat", "Sun", "Mon", "Tue", "Wed"];
     const MONTHS: [&str; 12] =
@@ -153,7 +191,11 @@ fn date(seconds: u64) -> String {
         let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
         let length = [31, 28 + u64::from(leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
         let Some(left) = days.checked_sub(length) else { break };
-        (days, year, month) = (left, year + usize::from(month == 11), (month + 1) % 12);
+        days = left;
+        month = (month + 1) % 12;
+        if month == 0 {
+            year += 1;
+        }
     }
     let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
     format!("{weekday} {} {:2} {hour:02}:{minute:02}:{second:02} {year}", MONTHS[month], days + 1)

@@ -2,46 +2,61 @@
 
 use super::Multiple;
 use super::plan::{DevicePlan, PlatformPlan, ReportPlan};
-use super::raw::{self, dotted, each, field, packed};
+use super::raw::{self, dotted, field, map_items, packed};
 use super::recorded::RecordedAnswers;
 use super::trailer::loader_value;
 use crate::catalog::{Kind, Object, property};
 use crate::formats::clinfo::json_value::JsonValue;
-use crate::formats::clinfo::table::{LOADER_ROWS, Notation, Row, spellings};
+use crate::formats::clinfo::table::{Dialect, LOADER_ROWS, Notation, Row, spellings};
 use crate::machine::Result;
 use crate::text::escape;
 use crate::value::{Value, Version};
 
 pub(super) fn write(plan: &ReportPlan) -> String {
-    let names_only = plan.report.names_only;
-    let platform = |it: &PlatformPlan| match names_only {
-        true => JsonValue::Text(it.name().unwrap_or_default()),
-        false => members(plan, &it.recorded, None),
-    };
-    let device = |it: &DevicePlan| match names_only {
-        true => {
-            JsonValue::Text(it.recorded.text(property::NAME.property()).unwrap_or_default().into())
-        }
-        false => members(plan, &it.recorded, it.multiple.as_ref()),
-    };
-    let online = |it: &PlatformPlan| {
-        JsonValue::object([("online", JsonValue::List(it.devices.iter().map(device).collect()))])
-    };
-    let mut document =
-        vec![("platforms", JsonValue::List(plan.platforms.iter().map(platform).collect()))];
+    let platforms = plan.platforms.iter().map(|it| platform(plan, it)).collect();
+    let mut document = vec![("platforms", JsonValue::List(platforms))];
     if !plan.platforms.is_empty() || plan.report.device.is_some() {
-        document.push(("devices", JsonValue::List(plan.platforms.iter().map(online).collect())));
+        let devices = plan.platforms.iter().map(|it| devices_of(plan, it)).collect();
+        document.push(("devices", JsonValue::List(devices)));
     }
     if !plan.loader.rows.is_empty() {
-        let rows = LOADER_ROWS.iter().map(|(_, label)| label.raw).zip(&plan.loader.rows);
-        let rows = rows.filter(|(name, _)| plan.report.wants(name));
-        let rows = rows.map(|(name, value)| (name, JsonValue::Text(loader_value(name, value))));
-        let exports = ("_detected_version", JsonValue::Text(plan.loader.exports.clone()));
-        document.push(("icd_loader", JsonValue::object(rows.chain([exports]))));
+        document.push(("icd_loader", loader(plan)));
     }
     // Every key is a string, so this cannot fail.
     let text = serde_json::to_string_pretty(&JsonValue::object(document)).unwrap_or_default();
     without_controls(&text) + "\n"
+}
+
+fn platform(plan: &ReportPlan, platform: &PlatformPlan) -> JsonValue {
+    if plan.report.names_only {
+        return JsonValue::Text(platform.name().unwrap_or_default());
+    }
+    rows(plan, &platform.recorded, None)
+}
+
+fn devices_of(plan: &ReportPlan, platform: &PlatformPlan) -> JsonValue {
+    let devices = platform.devices.iter().map(|it| device(plan, it)).collect();
+    JsonValue::object([("online", JsonValue::List(devices))])
+}
+
+fn device(plan: &ReportPlan, device: &DevicePlan) -> JsonValue {
+    if plan.report.names_only {
+        let name = device.recorded.text(property::NAME.property()).unwrap_or_default();
+        return JsonValue::Text(name.into());
+    }
+    rows(plan, &device.recorded, device.multiple.as_ref())
+}
+
+fn loader(plan: &ReportPlan) -> JsonValue {
+    let mut members = Vec::new();
+    for (row, answer) in LOADER_ROWS.iter().zip(&plan.loader.rows) {
+        let name = row.label.raw;
+        if plan.report.matches_filter(name) {
+            members.push((name, JsonValue::Text(loader_value(name, answer))));
+        }
+    }
+    members.push(("_detected_version", JsonValue::Text(plan.loader.exports.clone())));
+    JsonValue::object(members)
 }
 
 /// JSON allows DEL, C1 codes and direction overrides as they are; a terminal should not get them.
@@ -57,44 +72,45 @@ fn without_controls(json: &str) -> String {
     safe
 }
 
-fn members(
-    plan: &ReportPlan,
-    recorded: &RecordedAnswers,
-    multiple: Option<&Multiple>,
-) -> JsonValue {
-    let rows = plan.printed_rows(recorded, multiple, |row| node(row, recorded), number);
+/// The rows of a platform or device as one object. A failure is a string in place of the value.
+fn rows(plan: &ReportPlan, recorded: &RecordedAnswers, multiple: Option<&Multiple>) -> JsonValue {
+    let rows = plan.printed_rows(recorded, multiple, |row| row_value(row, recorded), number);
     JsonValue::object(
-        rows.into_iter().map(|(row, it)| (row.name(), it.unwrap_or_else(JsonValue::Text))),
+        rows.into_iter().map(|it| (it.row.name(), it.value.unwrap_or_else(JsonValue::Text))),
     )
 }
 
-fn node(row: &Row, recorded: &RecordedAnswers) -> Result<JsonValue> {
-    let text = || raw::text(row, recorded).map(JsonValue::Text);
-    let Some(property) = row.property else { return text() };
+fn row_value(row: &Row, recorded: &RecordedAnswers) -> Result<JsonValue> {
+    let Some(property) = row.property else { return raw_text(row, recorded) };
     let value = recorded.value(property)?;
-    let names = || raw::names(row, recorded, &value, false);
     Ok(match (property.kind(), &value) {
-        // clinfo pads this key for devices, and scripts have had to as well.
+        // clinfo pads this key for devices, so scripts look it up with the spaces
+        // (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L1706>).
         (_, Value::Version(it)) if recorded.object == Object::Device => version(" raw ", *it),
         (_, Value::Version(it)) => version("raw", *it),
-        (_, Value::Flags(it)) => flags(
-            it.bits(),
-            row.value_names().map_or("capabilities", |words| words.json_key),
-            names(),
-        ),
-        (Kind::Enums(_), _) => texts(names()),
+        (_, Value::Flags(it)) => {
+            let key = row.value_names().map_or("capabilities", |names| names.json_key);
+            flags(it.bits(), key, raw::names(row, recorded, &value, Dialect::Raw))
+        }
+        (Kind::Enums(_), _) => texts(raw::names(row, recorded, &value, Dialect::Raw)),
         (Kind::NameVersions, _) => {
             let pairs = raw::versions(&value);
             JsonValue::Object(
                 pairs.map(|it| (it.name().into(), version("raw", it.version()))).collect(),
             )
         }
-        (Kind::QueueFamilies, _) => JsonValue::Object(each(&value, family)),
-        (Kind::Words | Kind::Semicolons | Kind::Text | Kind::Enum(_), _) => text()?,
-        (Kind::Luid | Kind::PciBusInfo | Kind::Topology, _) => text()?,
-        _ if matches!(row.notation, Notation::Interops) => text()?,
+        (Kind::QueueFamilies, _) => JsonValue::Object(map_items(&value, queue_family)),
+        (Kind::Words | Kind::Semicolons | Kind::Text | Kind::Enum(_), _) => {
+            raw_text(row, recorded)?
+        }
+        (Kind::Luid | Kind::PciBusInfo | Kind::Topology, _) => raw_text(row, recorded)?,
+        _ if matches!(row.notation, Notation::Interops) => raw_text(row, recorded)?,
         _ => plain(&value),
     })
+}
+
+fn raw_text(row: &Row, recorded: &RecordedAnswers) -> Result<JsonValue> {
+    raw::text(row, recorded).map(JsonValue::Text)
 }
 
 fn plain(value: &Value) -> JsonValue {
@@ -129,12 +145,17 @@ fn flags(bits: u64, key: &str, names: Vec<String>) -> JsonValue {
     JsonValue::object([("raw", number(bits)), (key, texts(names))])
 }
 
-fn family(family: &Value) -> (String, JsonValue) {
-    let [properties, capabilities] = raw::family_flags(family, false);
+/// A queue family as a member of an object, with its name as the key.
+fn queue_family(family: &Value) -> (String, JsonValue) {
+    let properties = raw::family_properties(family, Dialect::Raw);
+    let capabilities = raw::family_capabilities(family, Dialect::Raw);
     let members = JsonValue::object([
         ("count", plain(field(family, "count"))),
-        (spellings::FAMILY_KEYS[0], flags(properties.0, "properties", properties.1)),
-        (spellings::FAMILY_KEYS[1], flags(capabilities.0, "capabilities", capabilities.1)),
+        (spellings::FAMILY_PROPERTIES_KEY, flags(properties.bits, "properties", properties.names)),
+        (
+            spellings::FAMILY_CAPABILITIES_KEY,
+            flags(capabilities.bits, "capabilities", capabilities.names),
+        ),
     ]);
     (field(family, "name").to_string(), members)
 }

@@ -1,4 +1,5 @@
-//! The line of a trivial kernel's work-group multiple.
+//! The row that shows the preferred work-group size multiple of a trivial kernel. It takes a
+//! context and a build, so it can fail in ways that a query cannot.
 
 use crate::collect::deep::{FailedCall, Stage};
 use crate::problem::ProblemKind;
@@ -17,18 +18,19 @@ impl Multiple {
         match self {
             Self::Known(multiple) => Ok(*multiple),
             Self::Failed(FailedCall { stage, code: Some(code), .. }) => {
-                Err(format!("<getWGsizes:{} : error {code}>", name(*stage)))
+                Err(format!("<getWGsizes:{} : error {code}>", stage_text(*stage)))
             }
             Self::Failed(FailedCall { stage, code: None, .. }) => {
-                Err(format!("<getWGsizes:{} : no answer>", name(*stage)))
+                Err(format!("<getWGsizes:{} : no answer>", stage_text(*stage)))
             }
             Self::NoAnswer(kind) => Err(format!("<getWGsizes: no answer : {kind}>")),
         }
     }
 }
 
-/// The numbers are those that clinfo 3.0.23 prints for each step.
-fn name(stage: Stage) -> &'static str {
+/// clinfo's words for a step. The numbers are lines in the source of clinfo 3.0.23
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L1949-L1983>).
+fn stage_text(stage: Stage) -> &'static str {
     match stage {
         Stage::Open => "1950: create context",
         Stage::Build => "1954: build program",

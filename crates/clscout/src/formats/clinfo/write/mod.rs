@@ -3,6 +3,9 @@
 //! A few lines need more than the record: a kernel's work-group multiple, and what the loader says.
 //! [`Report::needs`] says which of them a report shows, the caller collects those, and
 //! [`Report::write`] makes the text.
+//!
+//! `plan` picks the platforms, devices and rows. `text` and `json` lay them out, and `human` and
+//! `raw` write single values.
 
 mod condition;
 mod human;
@@ -125,10 +128,10 @@ impl Report {
     }
 
     pub(crate) fn needs(&self, record: &Record) -> Needs {
-        let (report, nothing_yet) = (self.as_written(), Collected::default());
-        let multiples = ReportPlan::new(&report, record, &nothing_yet).missing_multiples();
+        let report = self.as_written();
+        let multiples = ReportPlan::new(&report, record, &Collected::default()).missing_multiples();
         let null_platform = (report.format == Format::Human).then(trailer::device_type_bits);
-        let ids = LOADER_ROWS.iter().map(|(id, _)| *id).collect();
+        let ids = LOADER_ROWS.iter().map(|row| row.id).collect();
         let loader = report.shows_loader().then_some(LoaderQuestions { ids, null_platform });
         Needs { multiples, loader }
     }
@@ -139,7 +142,8 @@ impl Report {
         if report.format == Format::Json { json::write(&plan) } else { text::write(&plan) }
     }
 
-    /// Single queries have no human form.
+    /// This report in the form that it is written in: `--prop` turns the human form into the raw
+    /// one.
     fn as_written(&self) -> Self {
         let is_raw = self.format == Format::Human && self.property.is_some();
         Self { format: if is_raw { Format::Raw } else { self.format }, ..self.clone() }
@@ -147,17 +151,19 @@ impl Report {
 
     fn shows_loader(&self) -> bool {
         if self.property.is_none() {
-            return self.is_whole();
+            return self.is_unfiltered();
         }
-        self.format == Format::Json || LOADER_ROWS.iter().any(|(_, label)| self.wants(label.raw))
+        self.format == Format::Json
+            || LOADER_ROWS.iter().any(|row| self.matches_filter(row.label.raw))
     }
 
-    /// Whether it has the counts and the platforms' own rows.
-    fn is_whole(&self) -> bool {
+    /// Whether no option narrows the report. Only then does it have the counts and blank lines.
+    fn is_unfiltered(&self) -> bool {
         !self.names_only && self.device.is_none() && self.property.is_none()
     }
 
-    fn wants(&self, name: &str) -> bool {
+    /// Whether `--prop` lets the query called `name` through.
+    fn matches_filter(&self, name: &str) -> bool {
         self.property.as_ref().is_none_or(|part| name.to_ascii_uppercase().contains(part))
     }
 }

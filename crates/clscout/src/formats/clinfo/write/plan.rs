@@ -30,16 +30,22 @@ pub(super) struct DevicePlan<'a> {
     pub multiple: Option<Multiple>,
 }
 
-/// A row to print, with its value or else clinfo's words for the failure.
-pub(super) type PrintedRow<T> = (&'static Row, Result<T, String>);
+pub(super) struct PrintedRow<T> {
+    pub row: &'static Row,
+    /// The value, or else clinfo's words for the failure.
+    pub value: Result<T, String>,
+}
 
 impl<'a> ReportPlan<'a> {
     pub fn new(report: &'a Report, record: &'a Record, collected: &'a Collected) -> Self {
         let only = report.device;
-        let platforms = (record.platforms.iter())
-            .filter(|platform| only.is_none_or(|only| only.platform() == platform.index))
-            .map(|platform| PlatformPlan::new(platform, record.layout, only, collected));
-        Self { report, platforms: platforms.collect(), loader: &collected.loader }
+        let mut platforms = Vec::new();
+        for platform in &record.platforms {
+            if only.is_none_or(|only| only.platform() == platform.index) {
+                platforms.push(PlatformPlan::new(platform, record.layout, only, collected));
+            }
+        }
+        Self { report, platforms, loader: &collected.loader }
     }
 
     /// The devices whose kernel multiple is to be shown, and is not known.
@@ -60,14 +66,14 @@ impl<'a> ReportPlan<'a> {
         missing
     }
 
-    /// The rows of a platform or device, each with what `value` makes of it. The kernel's multiple
-    /// goes through `number`.
+    /// The rows that are shown for a platform or device, in order. `write_value` writes the value
+    /// of a query, and `write_multiple` writes the kernel's work-group size multiple.
     pub fn printed_rows<T>(
         &self,
         recorded: &RecordedAnswers,
         multiple: Option<&Multiple>,
-        value: impl Fn(&Row) -> Result<T>,
-        number: impl Fn(u64) -> T,
+        write_value: impl Fn(&Row) -> Result<T>,
+        write_multiple: impl Fn(u64) -> T,
     ) -> Vec<PrintedRow<T>> {
         let report = self.report;
         let dialect = if report.format == Format::Human { Dialect::Human } else { Dialect::Raw };
@@ -82,33 +88,45 @@ impl<'a> ReportPlan<'a> {
             }
             let result = match (row.notation, multiple) {
                 (Notation::KernelMultiple, None) => continue,
-                (Notation::KernelMultiple, Some(multiple)) => multiple.value().map(&number),
-                _ => match value(row) {
+                (Notation::KernelMultiple, Some(multiple)) => multiple.value().map(&write_multiple),
+                _ => match write_value(row) {
                     Err(Error::Unanswered { reason: Silence::NotRecorded, .. }) => continue,
                     result => {
                         result.map_err(|error| failure(recorded.object, position, row, &error))
                     }
                 },
             };
-            // Drivers that predate a newer query list its extension all the same.
+            // The failure of a newer row is hidden, because a driver that predates the query may
+            // list its extension all the same.
             if result.is_ok() || report.coverage == Coverage::All || (provided && !row.newer) {
-                printed.push((row, result));
+                printed.push(PrintedRow { row, value: result });
             }
         }
-        let long = [property::EXTENSIONS.property(), property::EXTENSIONS_WITH_VERSION.property()];
-        printed.sort_by_key(|(row, _)| long.iter().any(|property| row.is(property)));
+        // clinfo prints the lists of extensions last
+        // (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3690-L3716>).
+        // The sort is stable, so the rest keep their order.
+        printed.sort_by_key(|printed| lists_extensions(printed.row));
         printed
     }
 
+    /// Whether the report's options let `row` through.
     fn shows(&self, object: Object, row: &Row) -> bool {
         let report = self.report;
-        let aliases = row.property.filter(|_| row.newer).into_iter().flat_map(Property::names);
-        aliases.chain([row.name()]).any(|name| report.wants(name))
+        let is_wanted = match row.property {
+            // clinfo 3.0.23 has no name for a newer row, so any of its names may match.
+            Some(property) if row.newer => property.names().any(|name| report.matches_filter(name)),
+            _ => report.matches_filter(row.name()),
+        };
+        is_wanted
             && match object {
-                Object::Platform => report.is_whole() || report.property.is_some(),
+                Object::Platform => report.is_unfiltered() || report.property.is_some(),
                 _ => !report.names_only || row.is(property::NAME.property()),
             }
     }
+}
+
+fn lists_extensions(row: &Row) -> bool {
+    row.is(property::EXTENSIONS.property()) || row.is(property::EXTENSIONS_WITH_VERSION.property())
 }
 
 impl<'a> PlatformPlan<'a> {
@@ -141,24 +159,27 @@ impl<'a> PlatformPlan<'a> {
         self.recorded.text(platform::NAME.property()).ok().map(Into::into)
     }
 
-    /// What the raw form calls it at the start of each line.
+    /// The platform's name in the raw form's tags: its ICD suffix, or else `P` and its index.
     pub fn suffix(&self) -> String {
-        let listed = self.recorded.extensions().is_none_or(|all| all.contains("cl_khr_icd"));
-        let suffix =
-            self.recorded.text(platform::ICD_SUFFIX_KHR.property()).ok().filter(|_| listed);
-        suffix.map_or_else(|| format!("P{}", self.index), Into::into)
+        let has_icd = self.recorded.extensions().is_none_or(|all| all.contains("cl_khr_icd"));
+        match self.recorded.text(platform::ICD_SUFFIX_KHR.property()) {
+            Ok(suffix) if has_icd => suffix.into(),
+            _ => format!("P{}", self.index),
+        }
     }
 }
 
-/// `<printDeviceInfo:105: get number of CL_DEVICE_SEMAPHORE_TYPES_KHR : error -30>`
+/// What clinfo prints in place of a value whose query failed
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/error.h>), such as
+/// `<printDeviceInfo:105: get number of CL_DEVICE_SEMAPHORE_TYPES_KHR : error -30>`.
 fn failure(object: Object, position: usize, row: &Row, error: &Error) -> String {
+    // A row that joins several queries names the one that failed.
     let part = match error {
         Error::Call { query: Some(query), .. } => query.property().filter(|it| !row.is(it)),
         _ => None,
     };
     let name = part.map_or(row.name(), Property::name);
-    let kind =
-        row.property.map(Property::kind).filter(|_| !matches!(row.notation, Notation::FreeMemory));
+    let kind = if matches!(row.notation, Notation::FreeMemory) { None } else { row.kind() };
     let action = match kind {
         Some(Kind::Text | Kind::Words | Kind::Semicolons) => format!("get {name} size"),
         Some(Kind::NameVersions | Kind::Enums(_)) if object == Object::Platform => {

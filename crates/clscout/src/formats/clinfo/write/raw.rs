@@ -1,8 +1,9 @@
-//! One value as the raw form writes it, which the other two forms start from.
+//! Writes one value in the raw form. The human and JSON forms fall back on this text, and share
+//! the helpers that name flags and constants.
 
 use super::recorded::RecordedAnswers;
 use crate::catalog::{Kind, Property, property};
-use crate::formats::clinfo::table::{Notation, Row, ValueNames, spellings};
+use crate::formats::clinfo::table::{Dialect, Notation, Row, ValueNames, spellings};
 use crate::machine::Result;
 use crate::value::{Flags, NameVersion, Value, Version};
 
@@ -14,44 +15,45 @@ pub(super) fn text(row: &Row, recorded: &RecordedAnswers) -> Result<String> {
     }
     let value = recorded.value(property)?;
     Ok(match (property.kind(), &value) {
-        (_, Value::Bool(yes)) => spellings::BOOLS[1][usize::from(*yes)].to_owned(),
+        (_, Value::Bool(yes)) => spellings::RAW_BOOL.name(*yes).to_owned(),
         (_, Value::Integer(_)) if matches!(row.notation, Notation::Hex) => hex(number(&value)),
         (_, Value::Version(version)) => hex(packed(*version)),
         (Kind::Flags(_) | Kind::Enum(_) | Kind::Enums(_), _) => {
-            names(row, recorded, &value, false).join(" | ")
+            names(row, recorded, &value, Dialect::Raw).join(" | ")
         }
-        (Kind::FlagsArray(_), _) => {
-            let or_zero = |text: String| if text.is_empty() { "0".to_owned() } else { text };
-            each(&value, |flags| or_zero(flags.to_string())).join(", ")
-        }
-        (Kind::NameVersions, _) => {
-            let pair = |it: NameVersion| format!("{}:{}", it.name(), hex(packed(it.version())));
-            versions(&value).map(pair).collect::<Vec<_>>().join(" ")
-        }
-        (Kind::QueueFamilies, _) => each(&value, |family| {
-            let [properties, capabilities] = family_flags(family, false).map(|it| it.1.join(" | "));
-            let (name, count) = (field(family, "name"), field(family, "count"));
-            format!("{name}:{count}:{properties}:{capabilities}")
-        })
-        .join(" "),
+        (Kind::FlagsArray(_), _) => map_items(&value, flags_or_zero).join(", "),
+        (Kind::NameVersions, _) => versions(&value).map(name_version).collect::<Vec<_>>().join(" "),
+        (Kind::QueueFamilies, _) => map_items(&value, queue_family).join(" "),
         (Kind::Luid, _) => {
             let mut digits = value.to_string();
             digits.insert(4, '-');
             digits
         }
-        (Kind::PciBusInfo, _) => {
-            let [domain, bus, device, function] =
-                ["domain", "bus", "device", "function"].map(|name| number(field(&value, name)));
-            address(Some(domain), [bus, device, function])
-        }
+        (Kind::PciBusInfo, _) => address(Some(number(field(&value, "domain"))), location(&value)),
         (Kind::Topology, _) => topology(&value, recorded),
-        (Kind::Devices, _) => format!("[ {} ]", each(&value, Value::to_string).join(" | ")),
-        _ if matches!(row.notation, Notation::Interops) => interops(&value, false),
+        (Kind::Devices, _) => format!("[ {} ]", map_items(&value, Value::to_string).join(" | ")),
+        _ if matches!(row.notation, Notation::Interops) => interops(&value, Dialect::Raw),
         _ => value.to_string(),
     })
 }
 
-/// As C's `%#x`, which gives 0 no prefix.
+fn flags_or_zero(flags: &Value) -> String {
+    let text = flags.to_string();
+    if text.is_empty() { "0".to_owned() } else { text }
+}
+
+fn name_version(item: NameVersion) -> String {
+    format!("{}:{}", item.name(), hex(packed(item.version())))
+}
+
+fn queue_family(family: &Value) -> String {
+    let (name, count) = (field(family, "name"), field(family, "count"));
+    let properties = family_properties(family, Dialect::Raw).names.join(" | ");
+    let capabilities = family_capabilities(family, Dialect::Raw).names.join(" | ");
+    format!("{name}:{count}:{properties}:{capabilities}")
+}
+
+/// Writes a number as C's `%#x` does, which gives 0 no prefix.
 pub(super) fn hex(number: u64) -> String {
     if number == 0 { "0".to_owned() } else { format!("{number:#x}") }
 }
@@ -68,11 +70,11 @@ pub(super) fn dotted(version: Version) -> String {
     format!("{}.{}.{}", version.major(), version.minor(), version.patch())
 }
 
-pub(super) fn each<T>(list: &Value, item: impl FnMut(&Value) -> T) -> Vec<T> {
+pub(super) fn map_items<T>(list: &Value, item: impl FnMut(&Value) -> T) -> Vec<T> {
     list.as_list().unwrap_or_default().iter().map(item).collect()
 }
 
-/// A member of a structure whose kind has it.
+/// A member of a structure, or 0 if there is none of that name.
 pub(super) fn field<'a>(structure: &'a Value, name: &str) -> &'a Value {
     structure.field(name).unwrap_or(&Value::Integer(0))
 }
@@ -86,15 +88,22 @@ pub(super) fn address(domain: Option<u64>, [bus, device, function]: [u64; 3]) ->
     format!("{} {domain}{bus:02x}:{device:02x}.{function}", spellings::PCI)
 }
 
-/// AMD gives no domain. Where Khronos's query has one for the same place, that is shown.
+/// The bus, device and function of a PCI address.
+fn location(address: &Value) -> [u64; 3] {
+    ["bus", "device", "function"].map(|name| number(field(address, name)))
+}
+
+/// AMD's topology has no PCI domain. The domain of `CL_DEVICE_PCI_BUS_INFO_KHR` is shown if the
+/// rest of the two addresses agrees.
 fn topology(value: &Value, recorded: &RecordedAnswers) -> String {
-    let place = |value: &Value| ["bus", "device", "function"].map(|it| number(field(value, it)));
     match number(field(value, "type")) {
         0 => String::new(),
         1 => {
-            let khronos = recorded.value(property::PCI_BUS_INFO_KHR.property()).ok();
-            let same = khronos.filter(|khronos| place(khronos) == place(value));
-            address(same.map(|khronos| number(field(&khronos, "domain"))), place(value))
+            let domain = match recorded.value(property::PCI_BUS_INFO_KHR.property()) {
+                Ok(khr) if location(&khr) == location(value) => Some(number(field(&khr, "domain"))),
+                _ => None,
+            };
+            address(domain, location(value))
         }
         other => format!("<unknown ({other})>"),
     }
@@ -105,15 +114,15 @@ pub(super) fn names(
     row: &Row,
     recorded: &RecordedAnswers,
     value: &Value,
-    human: bool,
+    dialect: Dialect,
 ) -> Vec<String> {
     match (value, row.value_names(), row.property) {
-        (Value::Flags(flags), words, _) => flag_names(*flags, words, human),
-        (Value::Enum(_), Some(words), _) => vec![constant_name(number(value), words, human)],
-        (_, Some(words), Some(property)) => {
-            constants(property, recorded).map(|it| constant_name(it, words, human)).collect()
+        (Value::Flags(flags), table, _) => flag_names(*flags, table, dialect),
+        (Value::Enum(_), Some(table), _) => vec![constant_name(number(value), table, dialect)],
+        (_, Some(table), Some(property)) => {
+            constants(property, recorded).map(|it| constant_name(it, table, dialect)).collect()
         }
-        (Value::List(_), ..) => each(value, Value::to_string),
+        (Value::List(_), ..) => map_items(value, Value::to_string),
         _ => vec![value.to_string()],
     }
 }
@@ -128,44 +137,66 @@ fn constants<'a>(
     recorded.bytes(property).unwrap_or_default().chunks_exact(size).map(move |it| layout.read(it))
 }
 
-fn constant_name(value: u64, words: &ValueNames, human: bool) -> String {
-    let word = words.printed().find(|word| word.value == value);
-    let name = word.and_then(|word| if human { Some(word.human()) } else { words.raw(word) });
-    match (name, words.unnamed) {
+fn constant_name(value: u64, table: &ValueNames, dialect: Dialect) -> String {
+    let name = match table.printed().find(|named| named.value == value) {
+        Some(named) if dialect == Dialect::Human => Some(named.human()),
+        Some(named) => table.raw(named),
+        None => None,
+    };
+    match (name, table.unnamed) {
         (Some(name), _) => name.to_owned(),
         (None, Some("") | None) => hex(value),
         (None, Some(unknown)) => format!("{unknown}({})", hex(value)),
     }
 }
 
-fn flag_names(flags: Flags, words: Option<&ValueNames>, human: bool) -> Vec<String> {
-    let Some(words) = words else {
+/// The names of the flags that are set. Without a `table`, they are the catalogue's.
+fn flag_names(flags: Flags, table: Option<&ValueNames>, dialect: Dialect) -> Vec<String> {
+    let Some(table) = table else {
         return flags.names().map(str::to_owned).chain(flags.unknown_text()).collect();
     };
-    let set = words.printed().filter(|word| flags.bits() & word.value != 0);
-    let rest = words.printed().fold(flags.bits(), |rest, word| rest & !word.value);
-    let rest = (rest != 0 && words.unnamed.is_some()).then(|| hex(rest));
-    set.map(|word| constant_name(word.value, words, human)).chain(rest).collect()
+    let mut names = Vec::new();
+    let mut unnamed_bits = flags.bits();
+    for named in table.printed() {
+        if flags.bits() & named.value != 0 {
+            names.push(constant_name(named.value, table, dialect));
+            unnamed_bits &= !named.value;
+        }
+    }
+    if unnamed_bits != 0 && table.unnamed.is_some() {
+        names.push(hex(unnamed_bits));
+    }
+    names
 }
 
-/// The bits and names of a queue family's properties, then of its capabilities.
-pub(super) fn family_flags(family: &Value, human: bool) -> [(u64, Vec<String>); 2] {
-    let capabilities = human.then_some(&spellings::FAMILY_CAPABILITIES);
-    [("properties", Some(&spellings::QUEUE)), ("capabilities", capabilities)].map(
-        |(name, words)| match field(family, name) {
-            Value::Flags(flags) => (flags.bits(), flag_names(*flags, words, human)),
-            _ => (0, Vec::new()),
-        },
-    )
+/// One of the two sets of flags of a queue family.
+#[derive(Default)]
+pub(super) struct FamilyFlags {
+    pub bits: u64,
+    pub names: Vec<String>,
 }
 
-/// Groups of context properties, each of which ends in 0.
-pub(super) fn interops(list: &Value, human: bool) -> String {
-    let numbers = each(list, number);
-    let group = |group: &[u64]| {
-        let names = group.iter().map(|it| constant_name(*it, &spellings::INTEROPS, human));
-        names.collect::<Vec<_>>().join(" ")
-    };
-    let groups = numbers.strip_suffix(&[0]).unwrap_or(&numbers).split(|number| *number == 0);
-    groups.map(group).collect::<Vec<_>>().join(if human { ", " } else { " | " })
+pub(super) fn family_properties(family: &Value, dialect: Dialect) -> FamilyFlags {
+    family_flags(field(family, "properties"), Some(&spellings::QUEUE), dialect)
+}
+
+pub(super) fn family_capabilities(family: &Value, dialect: Dialect) -> FamilyFlags {
+    let table = (dialect == Dialect::Human).then_some(&spellings::FAMILY_CAPABILITIES);
+    family_flags(field(family, "capabilities"), table, dialect)
+}
+
+fn family_flags(value: &Value, table: Option<&ValueNames>, dialect: Dialect) -> FamilyFlags {
+    let Value::Flags(flags) = value else { return FamilyFlags::default() };
+    FamilyFlags { bits: flags.bits(), names: flag_names(*flags, table, dialect) }
+}
+
+/// Writes groups of context properties. In `list`, each group ends in 0.
+pub(super) fn interops(list: &Value, dialect: Dialect) -> String {
+    let numbers = map_items(list, number);
+    let mut groups = Vec::new();
+    for group in numbers.strip_suffix(&[0]).unwrap_or(&numbers).split(|number| *number == 0) {
+        let names = group.iter().map(|it| constant_name(*it, &spellings::INTEROPS, dialect));
+        groups.push(names.collect::<Vec<_>>().join(" "));
+    }
+    groups.join(if dialect == Dialect::Human { ", " } else { " | " })
 }

@@ -18,19 +18,25 @@ pub(super) struct RecordedAnswers<'a> {
 
 impl<'a> RecordedAnswers<'a> {
     pub fn platform(answers: &'a Answers, layout: Layout) -> Self {
-        let keys = [platform::VERSION.property(), platform::EXTENSIONS.property()];
-        let platform = Self::new(Object::Platform, answers, layout, keys);
+        let (version, extensions) = (platform::VERSION.property(), platform::EXTENSIONS.property());
+        let platform = Self::new(Object::Platform, answers, layout, version, extensions);
         Self { platform_version: platform.version, ..platform }
     }
 
     /// One of this platform's devices.
     pub fn device(&self, answers: &'a Answers) -> Self {
-        let keys = [property::VERSION.property(), property::EXTENSIONS.property()];
-        let device = Self::new(Object::Device, answers, self.layout, keys);
+        let (version, extensions) = (property::VERSION.property(), property::EXTENSIONS.property());
+        let device = Self::new(Object::Device, answers, self.layout, version, extensions);
         Self { platform_version: self.version, ..device }
     }
 
-    fn new(object: Object, answers: &'a Answers, layout: Layout, keys: [&Property; 2]) -> Self {
+    fn new(
+        object: Object,
+        answers: &'a Answers,
+        layout: Layout,
+        version: &Property,
+        extensions: &Property,
+    ) -> Self {
         let mut recorded = Self {
             object,
             layout,
@@ -39,10 +45,13 @@ impl<'a> RecordedAnswers<'a> {
             version: None,
             platform_version: None,
         };
-        let [version, extensions] =
-            keys.map(|key| recorded.knows(key).then(|| recorded.text(key).unwrap_or_default()));
-        recorded.version = version.map(|it| Version::from_text(&it).unwrap_or(Version::new(1, 0)));
-        recorded.extensions = extensions;
+        if recorded.knows(version) {
+            let text = recorded.text(version).unwrap_or_default();
+            recorded.version = Some(Version::from_text(&text).unwrap_or(Version::new(1, 0)));
+        }
+        if recorded.knows(extensions) {
+            recorded.extensions = Some(recorded.text(extensions).unwrap_or_default());
+        }
         recorded
     }
 
@@ -50,7 +59,7 @@ impl<'a> RecordedAnswers<'a> {
         self.answers.get(&property.id()).unwrap_or(&Answer::Silent(Silence::NotRecorded))
     }
 
-    /// Whether the record says anything of the query, be it a failure.
+    /// Whether the record has an answer to the query. A failure counts as an answer.
     pub fn knows(&self, property: &Property) -> bool {
         *self.answer(property) != Answer::Silent(Silence::NotRecorded)
     }

@@ -1,6 +1,6 @@
 //! Lays out the human and raw forms, and their lists.
 
-use super::plan::{DevicePlan, PlatformPlan, ReportPlan};
+use super::plan::{DevicePlan, PlatformPlan, PrintedRow, ReportPlan};
 use super::recorded::RecordedAnswers;
 use super::{Format, Multiple, human, raw, trailer};
 use crate::catalog::{Kind, Object, property::platform};
@@ -8,32 +8,39 @@ use crate::formats::clinfo::table::{
     DEVICE_COUNT, LOADER_HEADING, LOADER_ROWS, LabelPair, PLATFORM_COUNT, Row, VALUE_COLUMN,
     rows_of, spellings,
 };
+use crate::machine::Result;
 use crate::text::escape;
 
 /// What the raw form has before each of the loader's rows.
 const LOADER_TAG: &str = "[OCLICD/*] ";
 
 pub(super) fn write(plan: &ReportPlan) -> String {
-    let (human, whole) = (plan.report.format == Format::Human, plan.report.is_whole());
-    let mut page = TextWriter { plan, human, tag_width: 0, text: String::new() };
-    if whole {
-        page.count("", PLATFORM_COUNT, plan.platforms.len());
+    let report = plan.report;
+    let human = report.format == Format::Human;
+    let tag_width = if human { 0 } else { tag_width(plan) };
+    let mut writer = TextWriter { plan, human, tag_width, text: String::new() };
+    if report.is_unfiltered() {
+        writer.count("", PLATFORM_COUNT, plan.platforms.len());
     }
     for platform in &plan.platforms {
-        page.rows("", &platform.recorded, None);
-        page.gap(whole);
-    }
-    if !human {
-        let most = plan.platforms.iter().map(|it| it.count).max().unwrap_or_default();
-        let widest = plan.platforms.iter().map(|it| escape(&it.suffix()).len()).max();
-        page.tag_width = widest.unwrap_or_default() + format!("[/{most}]  ").len();
+        writer.rows("", &platform.recorded, None);
+        writer.separator();
     }
     for platform in &plan.platforms {
-        if plan.report.names_only { page.list(platform) } else { page.devices(platform) }
+        if report.names_only { writer.list(platform) } else { writer.devices(platform) }
     }
-    page.text.extend(plan.loader.null_platform.as_ref().map(trailer::section));
-    page.loader();
-    page.text
+    if let Some(answers) = &plan.loader.null_platform {
+        writer.text += &trailer::null_platform_section(answers);
+    }
+    writer.loader();
+    writer.text
+}
+
+/// The width to which the raw form pads its tags.
+fn tag_width(plan: &ReportPlan) -> usize {
+    let most_devices = plan.platforms.iter().map(|it| it.count).max().unwrap_or_default();
+    let widest_suffix = plan.platforms.iter().map(|it| escape(&it.suffix()).len()).max();
+    widest_suffix.unwrap_or_default() + format!("[/{most_devices}]  ").len()
 }
 
 /// One line of a report, without a tag or a line end.
@@ -53,8 +60,11 @@ impl TextWriter<'_> {
         self.text.extend([tag, line, "\n"]);
     }
 
-    fn gap(&mut self, wanted: bool) {
-        self.text.extend(wanted.then_some('\n'));
+    /// Adds the blank line between two platforms or devices, which a filtered report does not have.
+    fn separator(&mut self) {
+        if self.plan.report.is_unfiltered() {
+            self.text.push('\n');
+        }
     }
 
     fn pick(&self, pair: LabelPair) -> &'static str {
@@ -69,35 +79,43 @@ impl TextWriter<'_> {
         self.push(tag, &format!("{:<1$}  {count}", self.pick(label), VALUE_COLUMN - 2));
     }
 
-    /// `[NV/0]`, padded.
+    /// The padded tag that starts a line of the raw form, such as `[NV/0]`.
     fn tag(&self, platform: &PlatformPlan, device: &str) -> String {
-        let tag = || format!("[{}/{device}]", escape(&platform.suffix()));
-        if self.human { String::new() } else { format!("{:1$}", tag(), self.tag_width) }
+        if self.human {
+            return String::new();
+        }
+        let tag = format!("[{}/{device}]", escape(&platform.suffix()));
+        format!("{tag:0$}", self.tag_width)
     }
 
-    /// The label and the printable value of each row.
-    fn values(
+    fn printed_rows(
         &self,
         recorded: &RecordedAnswers,
         multiple: Option<&Multiple>,
-    ) -> Vec<(&'static str, String)> {
-        let value = |row: &Row| {
-            if !self.human {
-                return raw::text(row, recorded).map(|text| escape(&text).into_owned());
-            }
-            let (text, kind) = (human::text(row, recorded)?, row.property.map(|it| it.kind()));
-            let stays_empty =
-                recorded.object == Object::Platform || matches!(kind, None | Some(Kind::Words));
-            Ok(if text.is_empty() && !stays_empty { spellings::EMPTY.to_owned() } else { text })
-        };
-        let rows = self.plan.printed_rows(recorded, multiple, value, |number| number.to_string());
-        let rows = rows.into_iter();
-        rows.map(|(row, value)| (self.label(row), value.unwrap_or_else(|error| error))).collect()
+    ) -> Vec<PrintedRow<String>> {
+        self.plan.printed_rows(
+            recorded,
+            multiple,
+            |row| self.value(row, recorded),
+            |number| number.to_string(),
+        )
+    }
+
+    /// The value of a row, with control characters escaped.
+    fn value(&self, row: &Row, recorded: &RecordedAnswers) -> Result<String> {
+        if !self.human {
+            return Ok(escape(&raw::text(row, recorded)?).into_owned());
+        }
+        let text = human::text(row, recorded)?;
+        let stays_empty =
+            recorded.object == Object::Platform || matches!(row.kind(), None | Some(Kind::Words));
+        Ok(if text.is_empty() && !stays_empty { spellings::EMPTY.to_owned() } else { text })
     }
 
     fn rows(&mut self, tag: &str, recorded: &RecordedAnswers, multiple: Option<&Multiple>) {
-        for (label, value) in self.values(recorded, multiple) {
-            self.push(tag, &line(label, &value));
+        for printed in self.printed_rows(recorded, multiple) {
+            let (Ok(text) | Err(text)) = &printed.value;
+            self.push(tag, &line(self.label(printed.row), text));
         }
     }
 
@@ -107,40 +125,56 @@ impl TextWriter<'_> {
         if let (None, Some(row), Some(name)) = (&report.property, name_row, platform.name()) {
             self.push(&tag, &line(self.label(row), &escape(&name)));
         }
-        if report.is_whole() {
+        if report.is_unfiltered() {
             self.count(&tag, DEVICE_COUNT, platform.count);
         }
-        // clinfo means "after all but the last device", but takes the count of platform 2p for that
-        // of platform p. Past the end of its array it mostly finds a number that spares no device.
-        let twice = self.plan.platforms.iter().find(|it| it.index == 2 * platform.index);
-        let spaced = twice.and_then(|it| it.count.checked_sub(1)).unwrap_or(usize::MAX);
+        let separated = self.separated_devices(platform);
         for (position, device) in platform.devices.iter().enumerate() {
             let tag = self.tag(platform, &device.index.to_string());
             self.rows(&tag, &device.recorded, device.multiple.as_ref());
-            self.gap(report.is_whole() && position < spaced);
+            if position < separated {
+                self.separator();
+            }
         }
-        self.gap(report.is_whole());
+        self.separator();
+    }
+
+    /// How many of a platform's devices, from the first, have a blank line after them.
+    ///
+    /// clinfo means all but the last. But it applies the platform's index twice, and so takes the
+    /// device count of platform 2p for that of platform p
+    /// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3873>).
+    /// Where there is no such platform it reads past its array, and mostly gives every device one.
+    fn separated_devices(&self, platform: &PlatformPlan) -> usize {
+        match self.plan.platforms.iter().find(|it| it.index == 2 * platform.index) {
+            Some(other) if other.count > 0 => other.count - 1,
+            _ => usize::MAX,
+        }
     }
 
     fn list(&mut self, platform: &PlatformPlan) {
         let (index, human) = (platform.index, self.human);
-        if self.plan.report.property.is_none() {
+        let shows_all = self.plan.report.property.is_none();
+        if shows_all {
             let tag = if human { format!("Platform #{index}: ") } else { format!("{index}: ") };
             self.push(&tag, &escape(platform.name().as_deref().unwrap_or(spellings::EMPTY)));
         }
-        let tag = |device: &DevicePlan| match (human, device.is_last) {
-            (true, true) => format!(" `-- Device #{}: ", device.index),
-            (true, false) => format!(" +-- Device #{}: ", device.index),
-            (false, _) => format!("{index}.{}: ", device.index),
-        };
         for device in &platform.devices {
-            match self.values(&device.recorded, None).first() {
-                Some((_, name)) => self.push(&tag(device), name),
-                None if self.plan.report.property.is_none() => {
-                    self.push(&tag(device), spellings::EMPTY)
-                }
+            let tag = self.list_tag(platform, device);
+            match self.printed_rows(&device.recorded, None).first() {
+                Some(PrintedRow { value: Ok(name) | Err(name), .. }) => self.push(&tag, name),
+                None if shows_all => self.push(&tag, spellings::EMPTY),
                 None => {}
             }
+        }
+    }
+
+    /// What precedes the name of a device in a list.
+    fn list_tag(&self, platform: &PlatformPlan, device: &DevicePlan) -> String {
+        match (self.human, device.is_last) {
+            (true, true) => format!(" `-- Device #{}: ", device.index),
+            (true, false) => format!(" +-- Device #{}: ", device.index),
+            (false, _) => format!("{}.{}: ", platform.index, device.index),
         }
     }
 
@@ -149,11 +183,12 @@ impl TextWriter<'_> {
         if self.human && !plan.loader.rows.is_empty() {
             self.push("\n", LOADER_HEADING);
         }
-        let rows = LOADER_ROWS.iter().zip(&plan.loader.rows);
-        for ((_, label), value) in rows.filter(|((_, label), _)| plan.report.wants(label.raw)) {
-            let value = trailer::loader_value(label.raw, value);
-            let tag = if self.human { "" } else { LOADER_TAG };
-            self.push(tag, &line(self.pick(*label), &escape(value.trim_start())));
+        let tag = if self.human { "" } else { LOADER_TAG };
+        for (row, answer) in LOADER_ROWS.iter().zip(&plan.loader.rows) {
+            if plan.report.matches_filter(row.label.raw) {
+                let value = trailer::loader_value(row.label.raw, answer);
+                self.push(tag, &line(self.pick(row.label), &escape(value.trim_start())));
+            }
         }
     }
 }

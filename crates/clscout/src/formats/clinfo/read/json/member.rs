@@ -37,7 +37,8 @@ fn value_of(row: &Row, kind: Kind, node: &JsonValue) -> Option<Value> {
         (Kind::NameVersions, _) => members(&|name, it| Some(value::name_version(name, plain(it)?))),
         (Kind::QueueFamilies, _) => members(&|name, it| {
             let [properties, capabilities] =
-                spellings::FAMILY_KEYS.map(|key| plain(it.member(key)?));
+                [spellings::FAMILY_PROPERTIES_KEY, spellings::FAMILY_CAPABILITIES_KEY]
+                    .map(|key| plain(it.member(key)?));
             let properties = properties.or_else(|| plain(it.member("properties")?))?;
             Some(value::family(name, plain(it.member("count")?)?, properties, capabilities))
         }),

@@ -179,7 +179,7 @@ impl DocumentParser {
         self.is_foreign |= self.run.has_start && !self.is_clinfo && !key.starts_with("CL_");
         let Some(label) = label else { return Ok(false) };
         let (node, mut after) = (scanner.value(), scanner.clone());
-        let Meaning::Row(row, _) = label.meaning else { return Ok(node.is_some()) };
+        let Meaning::Row { row, .. } = label.meaning else { return Ok(node.is_some()) };
         let said = node.as_ref().and_then(|node| said(row, node));
         let is_understood = said.is_some();
         if node.is_none() {
