@@ -1,4 +1,7 @@
-//! Which differences between a report and another record are only the report's way of saying it.
+//! Tells real differences from those that come from a report's way of printing a value.
+//!
+//! A report shows some values only in part. Without this module, comparing a machine with its own
+//! report would list each of those as a change.
 
 use crate::catalog::{Kind, Property, property};
 use crate::formats::clinfo::table::{Notation, rows_of};
@@ -18,25 +21,20 @@ pub(crate) fn agrees(property: &Property, reported: &Value, other: &Value) -> bo
             let (ours, theirs) = (ours.bits(), theirs.bits());
             ours & !theirs == 0 && (ours ^ theirs) & always_shown(property) == 0
         }
-        // All are called `OpenCL C`, so a JSON tool keeps only the last.
+        // Every version has the key `OpenCL C`, so a JSON tool keeps only the last.
         _ if property == property::OPENCL_C_ALL_VERSIONS.property() => {
             ours.len() == 1 && ours.last() == theirs.last()
         }
-        // clinfo prints addresses.
+        // A report has the addresses of handles, which are read as `?`.
         (Kind::Devices, ..) => {
             ours.len() == theirs.len() && ours.iter().all(|it| it.as_str() == Some("?"))
         }
-        // clinfo does not print the capabilities.
         (Kind::QueueFamilies, ..) => {
-            let same = |(ours, theirs): (&Value, &Value)| {
-                ["name", "count", "properties"]
-                    .iter()
-                    .all(|name| ours.field(name) == theirs.field(name))
-                    && ours.field("capabilities").and_then(Value::as_u64) == Some(0)
-            };
-            ours.len() == theirs.len() && ours.iter().zip(theirs).all(same)
+            ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(ours, theirs)| family_agrees(ours, theirs))
         }
-        // clinfo prints nothing of a topology that is not PCI's.
+        // clinfo prints nothing of a topology of type 0
+        // (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L2379-L2381>).
         (Kind::Topology, ..) => {
             [reported, other].iter().all(|it| it.field("type").and_then(Value::as_u64) == Some(0))
         }
@@ -44,13 +42,19 @@ pub(crate) fn agrees(property: &Property, reported: &Value, other: &Value) -> bo
     }
 }
 
+/// clinfo does not print a queue family's capabilities, so they are read as 0.
+fn family_agrees(reported: &Value, other: &Value) -> bool {
+    ["name", "count", "properties"].iter().all(|name| reported.field(name) == other.field(name))
+        && reported.field("capabilities").and_then(Value::as_u64) == Some(0)
+}
+
 /// The flags that no form leaves out.
 fn always_shown(property: &Property) -> u64 {
-    let rows = rows_of(property.object()).iter().filter(|row| row.is(property));
-    rows.fold(u64::MAX, |shown, row| match row.notation {
-        Notation::Checklist(words, _) | Notation::Precision(words, _) => {
-            shown & words.always_listed_bits()
+    let mut shown = u64::MAX;
+    for row in rows_of(property.object()).iter().filter(|row| row.is(property)) {
+        if let Notation::Checklist(names, _) | Notation::Precision(names, _) = row.notation {
+            shown &= names.always_listed_bits();
         }
-        _ => shown,
-    })
+    }
+    shown
 }

@@ -1,4 +1,4 @@
-//! Why a text gives no machine.
+//! The reasons why a text cannot be read as a report.
 
 use std::fmt;
 
@@ -7,12 +7,12 @@ use crate::record::{MAX_DEVICES, MAX_PLATFORMS};
 use crate::text::escape;
 
 /// How much of a line is quoted, in characters.
-const QUOTED: usize = 60;
+const MAX_QUOTED_CHARS: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ReportError {
     Empty,
-    /// With the first line that has any text.
+    /// Holds the number and the start of the first line that has any text.
     NotAReport {
         line: usize,
         start: String,
@@ -27,7 +27,10 @@ pub(crate) enum ReportError {
 
 impl ReportError {
     pub(super) fn not_a_report(first: &Line) -> Self {
-        Self::NotAReport { line: first.number, start: start_of(&first.text, QUOTED).to_owned() }
+        Self::NotAReport {
+            line: first.number,
+            start: start_of(&first.text, MAX_QUOTED_CHARS).to_owned(),
+        }
     }
 }
 

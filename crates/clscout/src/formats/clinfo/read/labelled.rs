@@ -1,28 +1,37 @@
 //! Reads the forms that have a label and a value on each line: human, raw, and AMD's.
+//!
+//! There is one reader for each of the three. It decides which lines are its own, where one run of
+//! clinfo ends and the next begins, and whether what it collected is a report at all. Within a run,
+//! [`RunBuilder`] decides which platform or device a row belongs to.
+//!
+//! A run normally starts at `Number of platforms` and ends at `NULL platform behavior`. A paste may
+//! lack either line, so a run also starts at any row, and ends at a row that cannot be part of it.
 
 use std::mem;
 
 use super::label_match::LabelMatch;
 use super::lines::Line;
-use super::pending_row::PendingRow;
-use super::run::{ClinfoRun, FoundRuns, check_devices, check_platforms};
-use super::run_builder::{Result, RunBuilder};
-use super::{error, truncation};
+use super::pending_row::{PartialValue, PendingRow};
+use super::run::{ClinfoRun, FoundRuns, check_device_count, check_platform_count};
+use super::run_builder::RunBuilder;
+use super::{ReportError, error, truncation};
 use crate::catalog::{Kind, property, property::platform};
 use crate::formats::clinfo::table::{Dialect, Meaning, Row};
 use crate::record::Answers;
 
-/// So many rows other than names are no accident.
-const CONVINCING: usize = 3;
+/// With this many rows other than names, a text is taken for a report and not for a coincidence.
+const MIN_DETAIL_ROWS: usize = 3;
 
 pub(super) struct LabelledReader {
     dialect: Dialect,
     runs: FoundRuns,
-    draft: RunBuilder,
-    /// An earlier run's end was seen. The names after that are those of the NULL platform's section.
-    after_end: bool,
-    /// The position of the last row that was read, and whether a line has been skipped since.
-    previous: Option<(usize, bool)>,
+    builder: RunBuilder,
+    /// Whether the end of a run was seen. Names on their own after that are from its trailer.
+    has_seen_end: bool,
+    /// The position in the table of the last row that was read.
+    last_position: Option<usize>,
+    /// Whether a line was not understood since that row.
+    has_skipped: bool,
 }
 
 impl LabelledReader {
@@ -30,204 +39,229 @@ impl LabelledReader {
         Self {
             dialect,
             runs: FoundRuns::default(),
-            draft: RunBuilder::default(),
-            after_end: false,
-            previous: None,
+            builder: RunBuilder::default(),
+            has_seen_end: false,
+            last_position: None,
+            has_skipped: false,
         }
     }
 
-    /// Whether the next line may continue the last though it starts with a label: a queue family has
-    /// a line that is called like a row of the device.
-    pub fn hides_labels(&self) -> bool {
-        let is_family = |row: &Row| row.is(property::QUEUE_FAMILY_PROPERTIES_INTEL.property());
-        self.draft.pending.as_ref().is_some_and(|(entry, _)| is_family(entry.row))
+    /// Whether the last row lists queue families. Each family has a line `Queue properties`, which
+    /// continues that row although it is also the label of another.
+    pub fn is_in_queue_families(&self) -> bool {
+        let families = property::QUEUE_FAMILY_PROPERTIES_INTEL.property();
+        self.builder.pending.as_ref().is_some_and(|pending| pending.row.is(families))
     }
 
-    pub fn continues(&mut self, line: &Line) -> bool {
-        let Some((entry, _)) = &mut self.draft.pending else { return false };
-        let continues = entry.continues(line);
-        self.draft.is_wrapped |=
-            continues && entry.row.property.is_some_and(|it| it.kind() == Kind::Words);
-        continues
-    }
-
-    /// Notes a line that no reader understood.
-    pub fn skip(&mut self, line: &Line) {
-        let follows = |(entry, _): &(PendingRow, _)| {
-            entry.line + 1 == line.number
-                && entry.row.property.is_some_and(|it| it.kind() != Kind::Words)
-        };
-        if self.draft.pending.as_ref().is_some_and(follows) {
-            self.draft.stray.get_or_insert(line.number);
+    /// Adds `line` to the last row if it continues that, and returns whether it did.
+    pub fn accept_continuation(&mut self, line: &Line) -> bool {
+        let Some(pending) = &mut self.builder.pending else { return false };
+        if !pending.accept_continuation(line) {
+            return false;
         }
-        self.previous = self.previous.map(|(position, _)| (position, true));
+        if pending.row.kind() == Some(Kind::Words) {
+            self.builder.is_wrapped = true;
+        }
+        true
     }
 
-    /// Takes in a line, if it is this reader's.
-    pub fn take(&mut self, found: &LabelMatch, line: &Line) -> Result<bool> {
+    /// Notes a line that no labelled reader accepted.
+    pub fn note_skipped(&mut self, line: &Line) {
+        if let Some(pending) = &self.builder.pending
+            && pending.last_line + 1 == line.number
+            && pending.row.kind().is_some_and(|kind| kind != Kind::Words)
+        {
+            self.builder.first_stray_line.get_or_insert(line.number);
+        }
+        self.has_skipped = true;
+    }
+
+    /// Reads a line with a label if it belongs to this reader's form, and returns whether it does.
+    pub fn accept(&mut self, found: &LabelMatch, line: &Line) -> Result<bool, ReportError> {
         if found.label.dialect != self.dialect {
             return Ok(false);
         }
         match (found.label.meaning, found.value.parse::<usize>()) {
-            (Meaning::Row { row, position }, _) => return self.row(row, position, found, line),
-            (Meaning::FatalError, _) => return self.stopped(found, line),
-            (Meaning::Trailer, _) => self.end(line.number)?,
+            (Meaning::Row { row, position }, _) => {
+                return self.accept_row(row, position, found, line);
+            }
+            (Meaning::FatalError, _) => return self.accept_fatal_error(&found.value, line.number),
+            (Meaning::Trailer, _) => self.end_run(line.number)?,
             (_, Err(_)) => return Ok(false),
             (Meaning::PlatformCount, Ok(count)) => {
-                check_platforms(count, line.number)?;
-                self.close(line.number)?;
-                let run = ClinfoRun::new(line.number);
-                self.draft.run = ClinfoRun { has_start: true, declared: Some(count), ..run };
+                check_platform_count(count, line.number)?;
+                self.store_run(line.number)?;
+                self.builder.run = ClinfoRun::with_platform_count(count, line.number);
             }
             (Meaning::DeviceCount, Ok(count)) => {
-                check_devices(count, line.number)?;
-                self.draft.commit(self.dialect)?;
-                self.start(line.number);
+                check_device_count(count, line.number)?;
+                self.builder.commit(self.dialect)?;
+                self.builder.run.note_line(line.number);
                 let suffix = found.tag.as_ref().map(|tag| tag.suffix.clone());
-                self.draft.declare(count, suffix, line.number)?;
+                self.builder.declare_devices(count, suffix, line.number)?;
             }
             (Meaning::OfflineDeviceCount, Ok(_)) => {
-                self.draft.commit(self.dialect)?;
-                self.draft.offline = true;
+                self.builder.commit(self.dialect)?;
+                self.builder.is_in_offline_devices = true;
             }
         }
         Ok(true)
     }
 
-    pub fn finish(mut self) -> Result<FoundRuns> {
-        self.close(self.draft.run.first_line)?;
+    pub fn finish(mut self) -> Result<FoundRuns, ReportError> {
+        self.store_run(self.builder.run.first_line)?;
         Ok(self.runs)
     }
 
-    fn row(
+    fn accept_row(
         &mut self,
         row: &'static Row,
         position: usize,
         found: &LabelMatch,
         line: &Line,
-    ) -> Result<bool> {
-        let of_platform = row.is_of_platform();
+    ) -> Result<bool, ReportError> {
+        let is_of_platform = row.is_of_platform();
         let is_ours = match self.dialect {
-            Dialect::Amd if !of_platform => self.is_sdk_row(row, position, found),
+            Dialect::Amd if !is_of_platform => self.is_amd_device_row(row, position, &found.value),
             // Other programs print the C names too, but with no tag.
-            Dialect::Raw if !of_platform => found.tag.is_some(),
+            Dialect::Raw if !is_of_platform => found.tag.is_some(),
             _ => true,
         };
         if !is_ours {
             return Ok(false);
         }
-        let Some(entry) = PendingRow::new(row, found, line) else { return Ok(false) };
-        self.draft.commit(self.dialect)?;
-        let is_name = is_name(row);
-        self.draft.offline &= !of_platform;
-        if self.draft.offline {
+        let Some(value) = PartialValue::parse(row, found, line) else { return Ok(false) };
+        self.builder.commit(self.dialect)?;
+        if is_of_platform {
+            self.builder.is_in_offline_devices = false;
+        }
+        if self.builder.is_in_offline_devices {
             return Ok(true);
         }
-        let is_echo = is_name
+        self.split_runs_before(row, &found.value, line)?;
+
+        let builder = &mut self.builder;
+        builder.run.note_line(line.number);
+        let is_name = is_name(row);
+        if !is_name && row.property.is_some() {
+            builder.detail_rows += 1;
+        }
+        if found.tag.is_some() || (found.has_wide_gap && (is_name || self.dialect == Dialect::Raw))
+        {
+            builder.has_report_layout = true;
+        }
+        builder.pending = Some(PendingRow::new(row, value, found.tag.clone(), line));
+        self.last_position = Some(position);
+        self.has_skipped = false;
+        Ok(true)
+    }
+
+    /// Stores the current run if `row` cannot be part of it.
+    fn split_runs_before(
+        &mut self,
+        row: &Row,
+        value: &str,
+        line: &Line,
+    ) -> Result<(), ReportError> {
+        let is_name = is_name(row);
+        let is_in_trailer = is_name
             && self.dialect == Dialect::Human
-            && self.draft.is_echo(&found.value, line.indent);
+            && self.builder.note_name_and_detect_trailer(value, line.indent);
+        // A device counts as complete with its extensions, but their versions may still follow.
         let is_past_end =
-            self.draft.run.is_complete() && !row.is(property::EXTENSIONS_WITH_VERSION.property());
-        if is_echo || is_past_end {
-            self.end(line.number)?;
-        } else if of_platform && !is_name && !self.draft.run.sections.is_empty() {
-            let name = self.draft.names.pop();
-            self.close(line.number)?;
-            self.draft.names.extend(name);
+            self.builder.run.is_complete() && !row.is(property::EXTENSIONS_WITH_VERSION.property());
+        if is_in_trailer || is_past_end {
+            self.end_run(line.number)?;
+        } else if row.is_of_platform() && !is_name && !self.builder.run.sections.is_empty() {
+            // Descriptions precede all devices, so this one is from a new run, as is its name.
+            let name = self.builder.unplaced_names.pop();
+            self.store_run(line.number)?;
+            self.builder.unplaced_names.extend(name);
         }
-        self.start(line.number);
-        let draft = &mut self.draft;
-        draft.details += usize::from(!is_name && row.property.is_some());
-        draft.vouched |=
-            found.tag.is_some() || (found.wide && (is_name || self.dialect == Dialect::Raw));
-        draft.pending = Some((entry, found.tag.clone()));
-        self.previous = Some((position, false));
-        Ok(true)
-    }
-
-    /// AMD's labels include `Name:` and `Version:`, which rocminfo and others print too. Such a
-    /// line counts only right after a line of the report, or after the row before its own.
-    fn is_sdk_row(&self, row: &Row, position: usize, found: &LabelMatch) -> bool {
-        let is_next = |(before, skipped): (usize, bool)| !skipped || before + 1 == position;
-        let pending = self.draft.pending.as_ref().map(|(entry, _)| entry.row);
-        let is_done = self.draft.run.declared.is_some()
-            && pending.is_some_and(|row| row.is(property::EXTENSIONS.property()));
-        match row.property.map(|it| it.kind()) {
-            Some(Kind::Text | Kind::Words) => !is_done && self.previous.is_some_and(is_next),
-            _ => !row.is(property::TYPE.property()) || found.value.starts_with("CL_"),
-        }
-    }
-
-    /// `ERROR: clGetDeviceIDs(-1)`
-    fn stopped(&mut self, found: &LabelMatch, line: &Line) -> Result<bool> {
-        let call = found.value.strip_suffix(')').and_then(|it| it.split_once('('));
-        let Some((call, code)) =
-            call.filter(|(call, code)| call.starts_with("cl") && code.parse::<i32>().is_ok())
-        else {
-            return Ok(false);
-        };
-        self.draft.commit(self.dialect)?;
-        let (run, number) = (&mut self.draft.run, line.number);
-        match (call, code) {
-            ("clGetPlatformIDs", "-1001") if run.first_line == 0 => {
-                self.runs.push_excerpt(ClinfoRun {
-                    has_start: true,
-                    declared: Some(0),
-                    ..ClinfoRun::new(number)
-                });
-                return Ok(true);
-            }
-            _ if run.first_line == 0 || run.is_complete() => return Ok(false),
-            ("clGetDeviceIDs", "-1") => self.draft.declare(0, None, number)?,
-            _ => {}
-        }
-        let gap = format!(
-            "the program stopped at line {number} with {}",
-            error::start_of(&found.value, 60)
-        );
-        self.draft.run.gaps.push(gap);
-        Ok(true)
-    }
-
-    fn start(&mut self, line: usize) {
-        if self.draft.run.first_line == 0 {
-            self.draft.run.first_line = line;
-        }
-    }
-
-    fn end(&mut self, line: usize) -> Result {
-        self.draft.commit(self.dialect)?;
-        self.draft.run.has_end = true;
-        self.close(line)?;
-        self.after_end = true;
         Ok(())
     }
 
-    fn close(&mut self, line: usize) -> Result {
-        let names_only = self.draft.details == 0 && self.draft.run.declared.is_none();
-        if let Some((entry, _)) = &self.draft.pending
-            && !truncation::believes(&mut self.draft.run, entry, self.dialect, names_only)
-        {
-            self.draft.pending = None;
+    /// AMD's labels include `Name:` and `Version:`, which rocminfo and others print too. A row that
+    /// accepts any text counts only right after a line of the report, or after the row that
+    /// precedes it in the table.
+    fn is_amd_device_row(&self, row: &Row, position: usize, value: &str) -> bool {
+        if !matches!(row.kind(), Some(Kind::Text | Kind::Words)) {
+            return !row.is(property::TYPE.property()) || value.starts_with("CL_");
         }
-        self.draft.commit(self.dialect)?;
-        self.draft.settle_names(false, line)?;
-        let RunBuilder { mut run, details, vouched, is_wrapped, stray, .. } =
-            mem::take(&mut self.draft);
-        run.gaps.extend(stray.filter(|_| is_wrapped).map(|line| {
-            format!("its lines were wrapped, so long values may lack their end, as at line {line}")
-        }));
-        let has_any = !run.descriptions.is_empty() || !run.sections.is_empty();
-        let is_convincing = details >= CONVINCING && has_any;
+        let Some(last_position) = self.last_position else { return false };
+        let extensions = property::EXTENSIONS.property();
+        let is_after_device = self.builder.run.declared_platforms.is_some()
+            && self.builder.pending.as_ref().is_some_and(|pending| pending.row.is(extensions));
+        !is_after_device && (!self.has_skipped || last_position + 1 == position)
+    }
+
+    /// Reads what follows the label in `ERROR: clGetDeviceIDs(-1)`. AMD's program prints that line
+    /// and exits when a call fails
+    /// (<https://github.com/ROCm/clr/blob/92074655/opencl/tools/clinfo/clinfo.cpp>).
+    fn accept_fatal_error(&mut self, value: &str, line: usize) -> Result<bool, ReportError> {
+        let Some((call, code)) = split_failed_call(value) else { return Ok(false) };
+        self.builder.commit(self.dialect)?;
+        let run = &self.builder.run;
+        match (call, code) {
+            // With `CL_PLATFORM_NOT_FOUND_KHR`, this line is the whole report.
+            ("clGetPlatformIDs", "-1001") if !run.has_lines() => {
+                self.runs.push_excerpt(ClinfoRun::with_platform_count(0, line));
+                return Ok(true);
+            }
+            _ if !run.has_lines() || run.is_complete() => return Ok(false),
+            // `CL_DEVICE_NOT_FOUND` stands for a count of 0.
+            ("clGetDeviceIDs", "-1") => self.builder.declare_devices(0, None, line)?,
+            _ => {}
+        }
+        let gap = format!("the program stopped at line {line} with {}", error::start_of(value, 60));
+        self.builder.run.gaps.push(gap);
+        Ok(true)
+    }
+
+    /// Stores a run whose end was seen, so that its last row is known to be complete.
+    fn end_run(&mut self, line: usize) -> Result<(), ReportError> {
+        self.builder.commit(self.dialect)?;
+        self.builder.run.has_end = true;
+        self.store_run(line)?;
+        self.has_seen_end = true;
+        Ok(())
+    }
+
+    /// Finishes the current run and starts an empty one. Depending on how much the run looks like a
+    /// report, it is kept, kept as an excerpt, or dropped.
+    fn store_run(&mut self, line: usize) -> Result<(), ReportError> {
+        let mut builder = mem::take(&mut self.builder);
+        let names_only = builder.detail_rows == 0 && builder.run.declared_platforms.is_none();
+        if let Some(pending) = &builder.pending
+            && !truncation::check_last_row(&mut builder.run, pending, self.dialect, names_only)
+        {
+            builder.pending = None;
+        }
+        builder.commit(self.dialect)?;
+        builder.place_names(false, line)?;
+        let mut run = builder.run;
+        if builder.is_wrapped
+            && let Some(line) = builder.first_stray_line
+        {
+            run.gaps.push(format!(
+                "its lines were wrapped, so long values may lack their end, as at line {line}"
+            ));
+        }
+
+        let has_content = run.has_content();
+        let has_details = has_content && builder.detail_rows >= MIN_DETAIL_ROWS;
         // Many programs count platforms and name them in AMD's words. Few print the profile.
-        let has_profile = |it: &Answers| it.contains_key(&platform::PROFILE.property().id());
         let is_clinfo = self.dialect != Dialect::Amd || run.descriptions.iter().any(has_profile);
-        if run.declared.is_some_and(|n| n == 0 || (has_any && is_clinfo))
-            || (is_convincing && run.names_a_platform() && (is_clinfo || !run.has_start))
-        {
+        let is_counted_run =
+            run.declared_platforms.is_some_and(|count| count == 0 || (has_content && is_clinfo));
+        let is_detailed_run =
+            has_details && run.names_a_platform() && (is_clinfo || !run.has_start);
+        let is_excerpt = run.declared_platforms.is_some()
+            || has_details
+            || (has_content && builder.has_report_layout && !self.has_seen_end);
+        if is_counted_run || is_detailed_run {
             self.runs.push(run);
-        } else if run.declared.is_some() || is_convincing || (has_any && vouched && !self.after_end)
-        {
+        } else if is_excerpt {
             self.runs.push_excerpt(run);
         }
         Ok(())
@@ -236,4 +270,14 @@ impl LabelledReader {
 
 fn is_name(row: &Row) -> bool {
     row.is(platform::NAME.property()) || row.is(property::NAME.property())
+}
+
+fn has_profile(description: &Answers) -> bool {
+    description.contains_key(&platform::PROFILE.property().id())
+}
+
+/// Splits `clGetDeviceIDs(-1)` into the function and the error code.
+fn split_failed_call(text: &str) -> Option<(&str, &str)> {
+    let (call, code) = text.strip_suffix(')')?.split_once('(')?;
+    (call.starts_with("cl") && code.parse::<i32>().is_ok()).then_some((call, code))
 }

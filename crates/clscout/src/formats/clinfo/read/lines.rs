@@ -1,4 +1,11 @@
-//! Undoes what terminals, mail and Markdown do to a line.
+//! Splits a text into lines, and undoes what terminals, mail, HTML and Markdown did to each.
+//!
+//! ```text
+//! > `  Device Name&nbsp;&nbsp;gfx1100`<br>      becomes      Device Name  gfx1100
+//! ```
+//!
+//! What is removed is sometimes evidence, such as a line end that shows that a value was not cut.
+//! [`Line`] keeps that beside the text. A line of plain ASCII is borrowed and not copied.
 
 use std::borrow::Cow;
 use std::iter::{from_fn, repeat};
@@ -8,34 +15,36 @@ use super::margin::Margin;
 /// A line that has some text.
 #[derive(Debug)]
 pub(super) struct Line<'a> {
-    /// From 1.
+    /// The line's number in the input, from 1.
     pub number: usize,
-    /// Trimmed. Its only white space is spaces and tabs.
+    /// The trimmed text. Its only white space is spaces and tabs.
     pub text: Cow<'a, str>,
-    /// The width of the spaces that were before it.
+    /// How many spaces were before the text.
     pub indent: usize,
-    /// It had a space after it.
-    pub padded: bool,
-    /// It had a line end or other markup after it, so it was not cut in the middle.
-    pub terminated: bool,
+    pub has_trailing_space: bool,
+    /// Whether a line end or closing markup followed the text, which shows that it was not cut.
+    pub is_terminated: bool,
 }
 
 const ENTITIES: [(&str, &str); 5] =
     [("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
-const OPENERS: [&str; 9] = [">", "`", "|", "*", "# ", "#\t", "//", "<pre>", "<code>"];
-const CLOSERS: [&str; 10] =
+const OPENING_MARKUP: [&str; 9] = [">", "`", "|", "*", "# ", "#\t", "//", "<pre>", "<code>"];
+const CLOSING_MARKUP: [&str; 10] =
     ["`", "**", "[/code]", "^M", "<br>", "<br/>", "<br />", "</pre>", "</code>", "</details>"];
 
-pub(super) fn of(text: &str) -> impl Iterator<Item = Line<'_>> {
+/// The lines of `text` that are not empty once they are cleaned.
+pub(super) fn cleaned(text: &str) -> impl Iterator<Item = Line<'_>> {
     // A text with no line feed may still have the line ends of old Macs.
     let end = if text.contains('\n') { '\n' } else { '\r' };
     let lines = text.split_inclusive(end).zip(1..);
+    // A carriage return inside a line starts a new one that keeps the same number.
     let parts = lines.flat_map(|(line, number)| line.split_inclusive('\r').zip(repeat(number)));
     let mut parts = parts.filter(|(part, _)| !part.trim_ascii().is_empty()).peekable();
     let mut margin = Margin::default();
     from_fn(move || {
         let (part, number) = parts.next()?;
-        Some(clean(number, part, &mut margin, parts.peek().map_or("", |(next, _)| next)))
+        let next = parts.peek().map_or("", |(next, _)| next);
+        Some(clean(number, part, &mut margin, next))
     })
     .flatten()
 }
@@ -46,55 +55,70 @@ fn clean<'a>(
     margin: &mut Margin,
     next: &str,
 ) -> Option<Line<'a>> {
-    let bare = original.trim_end_matches(['\r', '\n']);
-    let is_plain = |byte: u8| byte == b'\t' || ((b' '..=b'~').contains(&byte) && byte != b'&');
-    let plain = if bare.bytes().all(is_plain) { Cow::Borrowed(bare) } else { plain(bare).into() };
+    let content = original.trim_end_matches(['\r', '\n']);
+    let plain: Cow<str> =
+        if content.bytes().all(is_plain) { content.into() } else { to_plain(content).into() };
     let inner = margin.strip(&plain, next);
     if is_fence(inner.trim()) {
         return None;
     }
-    let opened =
-        peel(inner, str::trim_start, |text| OPENERS.iter().find_map(|it| text.strip_prefix(it)));
-    let text =
-        peel(opened, str::trim_end, |text| CLOSERS.iter().find_map(|it| text.strip_suffix(it)));
+    let opened = strip_opening_markup(inner);
+    let text = strip_closing_markup(opened);
+    if text.is_empty() {
+        return None;
+    }
     let start = plain.len() - opened.len();
-    let (range, after) = (start..start + text.len(), &opened[text.len()..]);
-    let line = Line {
+    let range = start..start + text.len();
+    let after = &opened[text.len()..];
+    Some(Line {
         number,
         indent: plain[..start].bytes().filter(|byte| *byte == b' ').count(),
-        padded: after.starts_with(' '),
-        terminated: bare.len() < original.len() || !after.trim().is_empty(),
+        has_trailing_space: after.starts_with(' '),
+        is_terminated: content.len() < original.len() || !after.trim().is_empty(),
         text: match &plain {
             Cow::Borrowed(plain) => Cow::Borrowed(&plain[range]),
             Cow::Owned(plain) => Cow::Owned(plain[range].to_owned()),
         },
-    };
-    (!line.text.is_empty()).then_some(line)
+    })
 }
 
-fn peel(mut text: &str, trim: fn(&str) -> &str, layer: fn(&str) -> Option<&str>) -> &str {
-    while let Some(inner) = layer(trim(text)) {
-        text = inner;
+fn strip_opening_markup(text: &str) -> &str {
+    let mut text = text.trim_start();
+    while let Some(rest) = OPENING_MARKUP.iter().find_map(|markup| text.strip_prefix(markup)) {
+        text = rest.trim_start();
     }
-    trim(text)
+    text
 }
 
-/// A code fence on a line of its own, with or without a language.
+fn strip_closing_markup(text: &str) -> &str {
+    let mut text = text.trim_end();
+    while let Some(rest) = CLOSING_MARKUP.iter().find_map(|markup| text.strip_suffix(markup)) {
+        text = rest.trim_end();
+    }
+    text
+}
+
+/// Whether `text` is nothing but a code fence, with or without a language.
 fn is_fence(text: &str) -> bool {
     let language = text.strip_prefix("```").or_else(|| text.strip_prefix("~~~"));
     language.is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
+/// Whether [`to_plain`] is sure to leave this byte as it is.
+fn is_plain(byte: u8) -> bool {
+    byte == b'\t' || ((b' '..=b'~').contains(&byte) && byte != b'&')
+}
+
 /// The text without colour codes, invisible characters, odd spaces and HTML's entities.
-fn plain(text: &str) -> String {
+fn to_plain(text: &str) -> String {
     let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
     while let Some(c) = rest.chars().next() {
-        let entity = || ENTITIES.iter().find(|(name, _)| rest.starts_with(name));
         let taken = match c {
-            '\x1b' => escape_sequence(rest),
+            '\x1b' => escape_sequence_len(rest),
             '\0' | '\u{feff}' | '\u{200b}' => c.len_utf8(),
             '&' => {
-                let (name, meaning) = entity().unwrap_or(&("&", "&"));
+                let entity = ENTITIES.iter().find(|(name, _)| rest.starts_with(name));
+                let (name, meaning) = entity.unwrap_or(&("&", "&"));
                 plain.push_str(meaning);
                 name.len()
             }
@@ -109,14 +133,12 @@ fn plain(text: &str) -> String {
 }
 
 /// The length of the terminal's escape sequence that `text` starts with.
-fn escape_sequence(text: &str) -> usize {
-    let body = text.as_bytes().get(2..).unwrap_or_default();
-    let through =
-        |is_last: fn(&u8) -> bool| body.iter().position(is_last).map_or(text.len(), |at| at + 3);
-    match text.as_bytes().get(1) {
-        Some(b'[' | b'(') => through(|byte| (b'@'..=b'~').contains(byte)),
-        // A window title, up to a bell or to the backslash of a terminator.
-        Some(b']') => through(|byte| matches!(byte, b'\x07' | b'\\')),
-        _ => 1,
-    }
+fn escape_sequence_len(text: &str) -> usize {
+    let last = match text.as_bytes() {
+        [_, b'[' | b'(', body @ ..] => body.iter().position(|byte| (b'@'..=b'~').contains(byte)),
+        // A window title ends at a bell, or at the backslash of a string terminator.
+        [_, b']', body @ ..] => body.iter().position(|byte| matches!(byte, b'\x07' | b'\\')),
+        _ => return 1,
+    };
+    last.map_or(text.len(), |at| 2 + at + 1)
 }

@@ -1,8 +1,14 @@
-//! Reads a report as people paste it.
+//! Reads a report as people paste it: quoted, re-spaced, filtered by grep, cut short, or mixed with
+//! the output of other programs.
 //!
-//! Every line is cleaned and offered to one reader for each form. Each collects runs of clinfo
-//! on its own, so that noise that looks like one form cannot break a run of another. The last run
-//! then becomes a record, with a problem that lists what it lacks.
+//! The form of a text is not known beforehand, and one text may hold several *runs* of clinfo in
+//! different forms. So it is read in these steps:
+//!
+//! 1. `wrapping` joins the lines that a terminal broke, and `lines` removes markup from each line.
+//! 2. Each line is offered to the reader of each form: `labelled` (human, raw and AMD's), `list`
+//!    and `json`. Each collects its own runs (see `run`), so that noise that looks like one form
+//!    cannot break a run of another. They parse values with `notation` and `value`.
+//! 3. `assemble` turns the last run into a record, and `problems` says what that lacks.
 
 mod assemble;
 #[cfg(feature = "diff")]
@@ -30,23 +36,29 @@ pub(crate) use error::ReportError;
 use super::table::Dialect;
 use crate::record::Record;
 use crate::text::escape;
+use json::JsonReader;
+use labelled::LabelledReader;
 use lines::Line;
+use list::ListReader;
 use run::FoundRuns;
 
 /// How much of a line that was not understood is logged, in characters.
-const LOGGED: usize = 200;
+const MAX_LOGGED_CHARS: usize = 200;
 
 /// Reads a report in any form. `source` is the file's name as the user gave it.
 pub(crate) fn read(text: &str, source: &str) -> Result<Record, ReportError> {
-    let mut labelled =
-        [Dialect::Human, Dialect::Raw, Dialect::Amd].map(labelled::LabelledReader::new);
-    let (mut list, mut json) = (list::ListReader::default(), json::JsonReader::default());
-    let mut first = None;
-    for line in lines::of(&wrapping::undo(text)) {
-        first.get_or_insert_with(|| ReportError::not_a_report(&line));
-        let in_json = json.take(&line);
-        if !offer(&mut labelled, &line)? && !list.take(&line)? && !in_json {
-            not_understood(source, line.number, &line.text);
+    let mut labelled = [Dialect::Human, Dialect::Raw, Dialect::Amd].map(LabelledReader::new);
+    let mut list = ListReader::default();
+    let mut json = JsonReader::default();
+    let mut not_a_report = None;
+    for line in lines::cleaned(&wrapping::rejoin(text)) {
+        if not_a_report.is_none() {
+            not_a_report = Some(ReportError::not_a_report(&line));
+        }
+        let is_json = json.accept(&line);
+        let is_understood = offer(&mut labelled, &line)? || list.accept(&line)? || is_json;
+        if !is_understood {
+            log_not_understood(source, line.number, &line.text);
         }
     }
     let mut runs = FoundRuns::default();
@@ -55,36 +67,41 @@ pub(crate) fn read(text: &str, source: &str) -> Result<Record, ReportError> {
     }
     runs.merge(list.finish());
     runs.merge(json.finish(source)?);
-    match runs.last() {
-        Some((run, count)) => assemble::record(run, count, source),
-        None => Err(first.unwrap_or(ReportError::Empty)),
+    let run_count = runs.count();
+    match runs.into_best() {
+        Some(run) => assemble::record(run, run_count, source),
+        None => Err(not_a_report.unwrap_or(ReportError::Empty)),
     }
 }
 
-/// Offers a line to the readers. The one that takes a label moves to the front, and only that one
-/// may take a line that has none.
-fn offer(readers: &mut [labelled::LabelledReader; 3], line: &Line) -> Result<bool, ReportError> {
-    if readers[0].hides_labels() && readers[0].continues(line) {
+/// Offers a line to the readers of the labelled forms, and returns whether one accepted it.
+///
+/// The reader that accepts a label moves to the front. Only that one may accept a line without a
+/// label, because such a line continues the row above it.
+fn offer(readers: &mut [LabelledReader; 3], line: &Line) -> Result<bool, ReportError> {
+    if readers[0].is_in_queue_families() && readers[0].accept_continuation(line) {
         return Ok(true);
     }
-    for found in label_match::within(&line.text) {
+    for found in label_match::find_all(&line.text) {
         for at in 0..readers.len() {
-            if readers[at].take(&found, line)? {
+            if readers[at].accept(&found, line)? {
                 readers.swap(0, at);
                 return Ok(true);
             }
         }
     }
-    let continues = readers[0].continues(line);
-    if !continues {
-        readers.iter_mut().for_each(|reader| reader.skip(line));
+    if readers[0].accept_continuation(line) {
+        return Ok(true);
     }
-    Ok(continues)
+    for reader in readers {
+        reader.note_skipped(line);
+    }
+    Ok(false)
 }
 
-fn not_understood(source: &str, number: usize, text: &str) {
+fn log_not_understood(source: &str, number: usize, text: &str) {
     if text.contains(char::is_alphanumeric) {
-        let (source, text) = (escape(source), error::start_of(text, LOGGED));
+        let (source, text) = (escape(source), error::start_of(text, MAX_LOGGED_CHARS));
         tracing::debug!("{source}: line {number} was not understood: {}", escape(text));
     }
 }

@@ -1,237 +1,311 @@
-//! A labelled line and the lines that continue it.
+//! Reads the value of one row of a labelled form, which may go on over several lines.
+//!
+//! ```text
+//!   Execution capabilities
+//!     Run OpenCL kernels              Yes
+//!     Run native kernels              No
+//!   Device Extensions with Version    cl_khr_icd     0x400000 (1.0.0)
+//!                                     cl_khr_fp64    0x400000 (1.0.0)
+//! ```
+//!
+//! Indentation does not survive a paste, and drivers print messages between the lines. So a line
+//! continues a row if its text fits that kind of value, and the row stays pending until the next
+//! row starts.
 
-use super::label_match::LabelMatch;
+use super::label_match::{LabelMatch, RawTag};
 use super::lines::Line;
-use super::notation::{self, RowAnswers};
+use super::notation;
 use super::run::RowValue;
+use super::truncation::{self, Completeness};
 use super::value::{self, MAX_ITEMS, integer};
-use super::wrapping::is_extensions;
+use super::wrapping::is_extension_list;
 use crate::catalog::Kind;
 use crate::formats::clinfo::table::{Dialect, Notation, Row, ValueNames, spellings};
-use crate::value::Value;
+use crate::value::{Value, Version};
 
 #[derive(Debug)]
 pub(super) struct PendingRow {
     pub row: &'static Row,
-    /// The number of its last line.
-    pub line: usize,
-    /// Its last line had a line end.
-    pub terminated: bool,
-    body: PartialValue,
+    pub value: PartialValue,
+    pub tag: Option<RawTag>,
+    /// The number of its last line so far.
+    pub last_line: usize,
+    /// [`Line::is_terminated`] of that line.
+    pub is_terminated: bool,
+}
+
+/// As much of a value as has been read.
+#[derive(Debug)]
+pub(super) enum PartialValue {
+    /// A value that no line can continue.
+    OneLine(RowValue, Completeness),
+    Checklist(Checklist),
+    /// Names with their versions.
+    Versions {
+        items: Vec<Value>,
+        is_last_complete: bool,
+    },
+    QueueFamilies(QueueFamilies),
+    /// AMD's `Max work items[0]:` and the lines for the other dimensions.
+    WorkItemSizes(Vec<Value>),
+    /// Names with spaces between them, such as extensions. Only wrapping puts them on several
+    /// lines.
+    Extensions {
+        names: String,
+        has_trailing_space: bool,
+    },
+}
+
+/// Flags that have a line with `Yes` or `No` each.
+#[derive(Debug)]
+pub(super) struct Checklist {
+    pub names: &'static ValueNames,
+    /// The bits whose lines were read.
+    pub seen: u64,
+    /// The bits whose lines say `Yes`.
+    set: u64,
+}
+
+/// Intel's queue families. Each has a line with its name and count, one with its properties, and
+/// one with its capabilities.
+#[derive(Debug)]
+pub(super) struct QueueFamilies {
+    finished: Vec<Value>,
+    current: Option<PartialFamily>,
 }
 
 #[derive(Debug)]
-enum PartialValue {
-    /// All that there is to say, and whether its form shows that it is whole.
-    Done(RowValue, Option<bool>),
-    Checklist {
-        words: &'static ValueNames,
-        set: u64,
-        seen: u64,
-    },
-    /// With whether the last version shows that it is whole.
-    Versions(Vec<Value>, bool),
-    /// Those that are finished, then the name and count of the next, then its properties.
-    Families(Vec<Value>, Option<(String, Value)>, Option<Value>),
-    Items(Vec<Value>),
-    /// With whether a space followed the last.
-    Extensions(String, bool),
-}
-
-/// What the rest of the report tells of the last entry before a cut.
-pub(super) struct Clues<'a> {
-    /// How many extensions the same platform or device lists.
-    pub extensions: Option<usize>,
-    /// Whether a name is a whole extension's or only the start of one, where that can be told.
-    pub is_extension: &'a dyn Fn(&str) -> Option<bool>,
+struct PartialFamily {
+    name: String,
+    count: Value,
+    properties: Option<Value>,
 }
 
 impl PendingRow {
-    /// `None` if the value is not one that the row can have.
-    pub fn new(row: &'static Row, found: &LabelMatch, line: &Line) -> Option<Self> {
+    pub fn new(row: &'static Row, value: PartialValue, tag: Option<RawTag>, line: &Line) -> Self {
+        Self { row, value, tag, last_line: line.number, is_terminated: line.is_terminated }
+    }
+
+    /// Adds `line` to the value if it continues that, and returns whether it did.
+    pub fn accept_continuation(&mut self, line: &Line) -> bool {
+        let is_adjacent = line.number == self.last_line + 1;
+        if self.value.add_line(line, is_adjacent).is_none() {
+            return false;
+        }
+        self.last_line = line.number;
+        self.is_terminated = line.is_terminated;
+        true
+    }
+}
+
+impl PartialValue {
+    /// Reads the value on the line of the label. Returns `None` if `row` cannot have such a value.
+    pub fn parse(row: &'static Row, found: &LabelMatch, line: &Line) -> Option<Self> {
+        const EMPTY: PartialValue = PartialValue::OneLine(RowValue::EMPTY, Completeness::Complete);
         let (text, dialect) = (&*found.value, found.label.dialect);
-        let whole = notation::is_whole(row, dialect == Dialect::Human, text);
-        let nothing = || PartialValue::Done(RowValue::Answers(RowAnswers::new()), Some(true));
-        let is_note = text.is_empty() || (text.starts_with('(') && text.ends_with(')'));
-        let failed = value::failure(row.property, text).is_some();
-        let body = match (row.notation, row.property.map(|it| it.kind())) {
-            (Notation::Heading(_), _) => (is_note || dialect == Dialect::Amd).then(nothing)?,
-            (Notation::KernelMultiple, _) if failed => nothing(),
+        // A remark such as `(core)` or `(n/a)` is no value.
+        let has_no_value = text.is_empty() || (text.starts_with('(') && text.ends_with(')'));
+        let is_placeholder = value::placeholder(row.property, text).is_some();
+        Some(match (row.notation, row.kind()) {
+            (Notation::Heading(_), _) if has_no_value || dialect == Dialect::Amd => EMPTY,
+            (Notation::Heading(_), _) => return None,
+            (Notation::KernelMultiple, _) if is_placeholder => EMPTY,
             (Notation::KernelMultiple, _) => {
-                PartialValue::Done(RowValue::Multiple(text.parse().ok()?), None)
+                Self::OneLine(RowValue::KernelMultiple(text.parse().ok()?), Completeness::Unknown)
             }
-            _ if failed => {
-                PartialValue::Done(RowValue::Answers(notation::facts(row, text)?), Some(true))
-            }
-            (Notation::Checklist(words, _) | Notation::Precision(words, _), _)
+            _ if is_placeholder => Self::OneLine(
+                RowValue::Answers(notation::parse(row, text)?),
+                Completeness::Complete,
+            ),
+            (Notation::Checklist(names, _) | Notation::Precision(names, _), _)
                 if dialect != Dialect::Raw =>
             {
-                is_note.then_some(PartialValue::Checklist { words, set: 0, seen: 0 })?
+                if !has_no_value {
+                    return None;
+                }
+                Self::Checklist(Checklist { names, seen: 0, set: 0 })
             }
+            // The later dimensions have labels too, but they continue the first.
             (Notation::Item, _) if found.label.text != row.label => return None,
-            (Notation::Item, _) => PartialValue::Items(vec![integer(text)?]),
-            (_, Some(Kind::NameVersions)) if dialect == Dialect::Human && !is_note => {
-                PartialValue::Versions(vec![versioned(text, false)?], true)
+            (Notation::Item, _) => Self::WorkItemSizes(vec![integer(text)?]),
+            (_, Some(Kind::NameVersions)) if dialect == Dialect::Human && !has_no_value => {
+                let (name, version) = split_name_version(text)?;
+                let items = vec![value::name_version(name, version)];
+                Self::Versions { items, is_last_complete: true }
             }
-            (_, Some(Kind::NameVersions)) if !is_note => {
+            (_, Some(Kind::NameVersions)) if !has_no_value => {
                 let Value::List(items) = value::parse(row.property?, None, text)? else {
                     return None;
                 };
-                let digits = text.rsplit(':').next().unwrap_or_default();
-                PartialValue::Versions(items, line.terminated || digits.len() >= "0x400000".len())
+                let last_version = text.rsplit(':').next().unwrap_or_default();
+                let is_last_complete = line.is_terminated || last_version.len() >= "0x400000".len();
+                Self::Versions { items, is_last_complete }
             }
-            (_, Some(Kind::QueueFamilies)) if dialect == Dialect::Human && !is_note => {
-                PartialValue::Families(Vec::new(), Some(counted(text)?), None)
+            (_, Some(Kind::QueueFamilies)) if dialect == Dialect::Human && !has_no_value => {
+                let current = Some(PartialFamily::parse(text)?);
+                Self::QueueFamilies(QueueFamilies { finished: Vec::new(), current })
             }
             (_, Some(Kind::Words)) => {
                 let Value::Text(names) = value::parse(row.property?, None, text)? else {
                     return None;
                 };
-                PartialValue::Extensions(names, line.padded)
+                Self::Extensions { names, has_trailing_space: line.has_trailing_space }
             }
-            _ => PartialValue::Done(RowValue::Answers(notation::facts(row, text)?), whole),
-        };
-        Some(Self { row, line: line.number, terminated: line.terminated, body })
+            _ => Self::OneLine(
+                RowValue::Answers(notation::parse(row, text)?),
+                truncation::completeness(row, dialect, text),
+            ),
+        })
     }
 
-    /// Takes in `line`, if it is the next of this entry.
-    pub fn continues(&mut self, line: &Line) -> bool {
-        let taken = self.extend(line).is_some();
-        if taken {
-            (self.line, self.terminated) = (line.number, line.terminated);
-        }
-        taken
-    }
-
-    fn extend(&mut self, line: &Line) -> Option<()> {
+    /// Returns `None`, and changes nothing, if `line` does not continue the value. `is_adjacent`
+    /// says that no other line came between.
+    fn add_line(&mut self, line: &Line, is_adjacent: bool) -> Option<()> {
         let text = &*line.text;
-        match &mut self.body {
-            PartialValue::Done(..) => None,
-            PartialValue::Versions(items, _)
-            | PartialValue::Families(items, ..)
-            | PartialValue::Items(items)
+        match self {
+            Self::OneLine(..) => return None,
+            Self::Versions { items, .. } | Self::WorkItemSizes(items)
                 if items.len() >= MAX_ITEMS =>
             {
-                None
+                return None;
             }
-            PartialValue::Checklist { words, set, seen } => {
-                let (label, answer) = text.rsplit_once([' ', '\t'])?;
-                let yes = spellings::HUMAN_BOOL.parse(answer)?;
-                let label = label.trim_end_matches([' ', '\t', ':']);
-                let local =
-                    || (value::single_spaced(label) == spellings::LOCAL_THREAD_LABEL).then_some(0);
-                let bit =
-                    words.find(label).or_else(|| words.find(last_column(label))).or_else(local)?;
-                (*set, *seen) = (*set | if yes { bit } else { 0 }, *seen | bit);
-                Some(())
+            Self::Checklist(checklist) => checklist.add_line(text)?,
+            Self::QueueFamilies(families) => families.add_line(text)?,
+            Self::Versions { items, .. } => items.push(next_name_version(text)?),
+            Self::WorkItemSizes(items) => {
+                let (label, size) = text.rsplit_once(':')?;
+                if !label.ends_with(&format!("items[{}]", items.len())) {
+                    return None;
+                }
+                items.push(integer(size)?);
             }
-            PartialValue::Versions(items, _) => versioned(text, true).map(|item| items.push(item)),
-            PartialValue::Items(items) => {
-                let (label, number) = text.rsplit_once(':')?;
-                label.ends_with(&format!("items[{}]", items.len())).then_some(())?;
-                integer(number).map(|item| items.push(item))
-            }
-            PartialValue::Families(_, next @ None, _) => counted(text).map(|it| *next = Some(it)),
-            PartialValue::Families(done, next, properties) => {
-                let label = match properties {
-                    None => spellings::FAMILY_PROPERTIES_LABEL,
-                    Some(_) => spellings::FAMILY_CAPABILITIES_LABEL,
-                };
-                let text = value::single_spaced(text);
-                let (_, names) = text.split_once(label)?;
-                let Some(properties) = properties.take() else {
-                    return value::flags(Some(&spellings::QUEUE), names)
-                        .map(|it| *properties = Some(it));
-                };
-                let ((name, count), words) = (next.take()?, Some(&spellings::FAMILY_CAPABILITIES));
-                done.push(value::family(&name, count, properties, value::flags(words, names)));
-                Some(())
-            }
-            PartialValue::Extensions(names, padded) => {
-                (line.number == self.line + 1 && is_wrapped(text, names)).then_some(())?;
-                let gap = if text.starts_with("cl_") || text.starts_with("cles_") || *padded {
-                    " "
-                } else {
-                    ""
-                };
-                names
-                    .extend([if names.is_empty() { "" } else { gap }, &value::single_spaced(text)]);
-                *padded = line.padded;
-                Some(())
+            Self::Extensions { names, has_trailing_space } => {
+                if !is_adjacent || !continues_extensions(text, names) {
+                    return None;
+                }
+                let starts_name =
+                    *has_trailing_space || text.starts_with("cl_") || text.starts_with("cles_");
+                if starts_name && !names.is_empty() {
+                    names.push(' ');
+                }
+                names.push_str(&value::single_spaced(text));
+                *has_trailing_space = line.has_trailing_space;
             }
         }
+        Some(())
     }
 
-    /// Whether it can be believed where the report ends with it.
-    pub fn is_whole(&self, clues: &Clues) -> bool {
-        match &self.body {
-            PartialValue::Done(_, whole) => whole.unwrap_or(self.terminated),
-            PartialValue::Checklist { words, seen, .. } => {
-                *seen == 0 || words.printed().all(|word| seen & word.value != 0)
+    /// The finished value of `row`. It is empty if some of its lines are known to be missing.
+    pub fn finish(self, row: &Row) -> RowValue {
+        let value = match self {
+            Self::OneLine(value, _) => return value,
+            Self::Checklist(Checklist { names, seen, set }) => {
+                if names.always_listed_bits() & !seen != 0 {
+                    return RowValue::EMPTY;
+                }
+                Value::Integer(set.into())
             }
-            PartialValue::Versions(items, last) => {
-                *last && clues.extensions.is_some_and(|n| items.len() >= n)
-            }
-            PartialValue::Families(..) => false,
-            PartialValue::Items(_) => self.terminated,
-            PartialValue::Extensions(names, padded) => {
-                let last = names.rsplit(' ').next().unwrap_or_default();
-                !last.is_empty()
-                    && (*padded || (clues.is_extension)(last).unwrap_or(self.terminated))
-            }
-        }
-    }
-
-    /// What it says. A list that lacks some of its lines says nothing.
-    pub fn said(self) -> RowValue {
-        let value = match self.body {
-            PartialValue::Done(said, _) => return said,
-            PartialValue::Checklist { words, set, seen } => {
-                (words.always_listed_bits() & !seen == 0).then_some(Value::Integer(set.into()))
-            }
-            PartialValue::Versions(items, _) | PartialValue::Families(items, None, _) => {
-                Some(Value::List(items))
-            }
-            PartialValue::Families(..) => None,
+            Self::Versions { items, .. } => Value::List(items),
+            Self::QueueFamilies(families) if families.current.is_some() => return RowValue::EMPTY,
+            Self::QueueFamilies(families) => Value::List(families.finished),
             // The specification asks for three dimensions at least.
-            PartialValue::Items(items) => (items.len() >= 3).then_some(Value::List(items)),
-            PartialValue::Extensions(names, _) => Some(Value::Text(names)),
+            Self::WorkItemSizes(items) if items.len() < 3 => return RowValue::EMPTY,
+            Self::WorkItemSizes(items) => Value::List(items),
+            Self::Extensions { names, .. } => Value::Text(names),
         };
-        let fact = self
-            .row
-            .property
-            .zip(value)
-            .and_then(|(it, value)| Some((it.id(), value::answer(it, &value)?)));
-        RowValue::Answers(fact.into_iter().collect())
+        let Some(property) = row.property else { return RowValue::EMPTY };
+        match value::encode(property, &value) {
+            Some(answer) => RowValue::Answers(vec![(property.id(), answer)]),
+            None => RowValue::EMPTY,
+        }
+    }
+}
+
+impl Checklist {
+    fn add_line(&mut self, text: &str) -> Option<()> {
+        let (label, answer) = text.rsplit_once([' ', '\t'])?;
+        let is_set = spellings::HUMAN_BOOL.parse(answer)?;
+        let label = label.trim_end_matches([' ', '\t', ':']);
+        match self.names.find(label).or_else(|| self.names.find(without_stamp(label))) {
+            Some(bit) => {
+                self.seen |= bit;
+                if is_set {
+                    self.set |= bit;
+                }
+            }
+            // This line is part of the checklist, but stands for an extension and not for a flag.
+            None if value::single_spaced(label) == spellings::LOCAL_THREAD_LABEL => {}
+            None => return None,
+        }
+        Some(())
+    }
+}
+
+impl QueueFamilies {
+    fn add_line(&mut self, text: &str) -> Option<()> {
+        if self.finished.len() >= MAX_ITEMS {
+            return None;
+        }
+        let Some(family) = &mut self.current else {
+            self.current = Some(PartialFamily::parse(text)?);
+            return Some(());
+        };
+        let text = value::single_spaced(text);
+        if family.properties.is_none() {
+            let (_, names) = text.split_once(spellings::FAMILY_PROPERTIES_LABEL)?;
+            family.properties = Some(value::flags(Some(&spellings::QUEUE), names)?);
+        } else {
+            let (_, names) = text.split_once(spellings::FAMILY_CAPABILITIES_LABEL)?;
+            let capabilities = value::flags(Some(&spellings::FAMILY_CAPABILITIES), names);
+            let PartialFamily { name, count, properties } = self.current.take()?;
+            self.finished.push(value::queue_family(&name, count, properties?, capabilities));
+        }
+        Some(())
+    }
+}
+
+impl PartialFamily {
+    /// Reads the first line of a family, such as `ccs   (4)`.
+    fn parse(text: &str) -> Option<Self> {
+        let (name, count) = text.strip_suffix(')')?.rsplit_once('(')?;
+        let name = value::single_spaced(without_stamp(name.trim_end()));
+        Some(Self { name, count: integer(count)?, properties: None })
     }
 }
 
 /// The text without a time stamp or a line number before it.
-fn last_column(text: &str) -> &str {
-    let is_stamp = |start: &str| start.contains(|c: char| c.is_ascii_digit() || c == '|');
-    text.split_once("  ").filter(|(start, _)| is_stamp(start)).map_or(text, |(_, rest)| rest.trim())
+fn without_stamp(text: &str) -> &str {
+    match text.split_once("  ") {
+        Some((start, rest)) if start.contains(|c: char| c.is_ascii_digit() || c == '|') => {
+            rest.trim()
+        }
+        _ => text,
+    }
 }
 
-/// `cl_khr_icd   0x400000 (1.0.0)`. On a line with no label, the name is one word or a language's.
-fn versioned(text: &str, unlabelled: bool) -> Option<Value> {
+/// Splits `cl_khr_icd   0x400000 (1.0.0)` into the name and the packed version.
+fn split_name_version(text: &str) -> Option<(&str, Value)> {
     let (rest, dotted) = text.strip_suffix(')')?.rsplit_once('(')?;
-    dotted.parse::<crate::value::Version>().ok()?;
+    dotted.parse::<Version>().ok()?;
     let (name, packed) = rest.trim_end().rsplit_once([' ', '\t'])?;
-    let name = if unlabelled { last_column(name.trim_end()) } else { name };
-    (!unlabelled || name.starts_with("OpenCL") || !name.contains([' ', '\t'])).then_some(())?;
-    Some(value::name_version(name, integer(packed)?))
+    Some((name, integer(packed)?))
 }
 
-/// `ccs   (4)`
-fn counted(text: &str) -> Option<(String, Value)> {
-    let (name, count) = text.strip_suffix(')')?.rsplit_once('(')?;
-    Some((value::single_spaced(last_column(name.trim_end())), integer(count)?))
+/// Reads a name and a version on a line of their own. The name must be one word, or a language such
+/// as `OpenCL C`, because otherwise it may be the label of an unknown row.
+fn next_name_version(text: &str) -> Option<Value> {
+    let (name, version) = split_name_version(text)?;
+    let name = without_stamp(name.trim_end());
+    if !name.starts_with("OpenCL") && name.contains([' ', '\t']) {
+        return None;
+    }
+    Some(value::name_version(name, version))
 }
 
-/// Whether a line is the rest of a list of extensions that a terminal or a mailer wrapped, maybe in
-/// the middle of a name.
-fn is_wrapped(text: &str, before: &str) -> bool {
+/// Whether `text` is more of the list `names`, which a terminal or a mailer wrapped. The break may
+/// be in the middle of a name.
+fn continues_extensions(text: &str, names: &str) -> bool {
     let first = text.split_whitespace().next().unwrap_or_default();
-    let is_evident = text.contains("cl_") || (first.contains('_') && !before.is_empty());
-    is_evident && is_extensions(text)
+    let has_extension = text.contains("cl_") || (first.contains('_') && !names.is_empty());
+    has_extension && is_extension_list(text)
 }

@@ -1,132 +1,162 @@
-//! Says what a report lacks.
+//! Tells the user what a report lacks, and when it shows a machine with no platform or no device.
+//!
+//! A *gap* is one clause of the message, such as `it shows 1 of 2 platforms`. Some gaps were noted
+//! by the reader. The rest come from comparing the record with the counts that the report declares,
+//! and with the rows that clinfo always prints.
 
-use super::run::{ClinfoRun, has_versions, name_of};
+use super::run::{ClinfoRun, expects_extension_versions, platform_name};
 use crate::catalog::{Object, Property, property};
 use crate::formats::clinfo::table::{Dialect, When, rows_of};
 use crate::problem::{Problem, ProblemKind, Severity};
 use crate::record::{Answers, PlatformRecord};
 
-/// How many gaps a problem spells out, and how many properties a gap does.
-const GAPS_NAMED: usize = 6;
-const PROPERTIES_NAMED: usize = 3;
+/// How many gaps a problem spells out.
+const MAX_NAMED_GAPS: usize = 6;
+/// How many missing properties a gap spells out.
+const MAX_NAMED_PROPERTIES: usize = 3;
 
 /// What a run says of the number of a platform's devices.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum DeviceCount {
-    /// The platform's section is missing.
-    Missing,
-    Unsaid,
-    Is(usize),
+    NoSection,
+    Undeclared,
+    Declared(usize),
 }
 
-pub(super) fn problems(
+/// The first few gaps, and the number of the others.
+#[derive(Default)]
+struct GapList {
+    named: Vec<String>,
+    more: usize,
+}
+
+impl GapList {
+    fn push(&mut self, gap: String) {
+        if self.named.len() < MAX_NAMED_GAPS {
+            self.named.push(gap);
+        } else {
+            self.more += 1;
+        }
+    }
+}
+
+/// The problems of `run`, which gave `platforms`. `counts` has an item for each of those.
+pub(super) fn of_run(
     run: &ClinfoRun,
-    runs: usize,
+    run_count: usize,
     platforms: &[PlatformRecord],
     counts: &[DeviceCount],
 ) -> Vec<Problem> {
-    let incomplete =
-        |severity, message| Problem::new(ProblemKind::IncompleteReport, severity, message);
     let mut problems = Vec::new();
-    if runs > 1 {
+    if run_count > 1 {
         let line = run.first_line;
         let message = format!(
-            "the file holds {runs} runs of clinfo; only the last, from line {line}, was read"
+            "the file holds {run_count} runs of clinfo; only the last, from line {line}, was read"
         );
-        problems.push(incomplete(Severity::Warning, message));
+        problems.push(Problem::new(ProblemKind::IncompleteReport, Severity::Warning, message));
     }
-    let mut gaps = gaps(run, platforms, counts);
-    let named: Vec<_> = gaps.by_ref().take(GAPS_NAMED).collect();
-    if !named.is_empty() {
-        let message = format!(
-            "the report is incomplete: {}",
-            with_rest(named.join("; "), "; ", gaps.count())
-        );
+    let gaps = find_gaps(run, platforms, counts);
+    if !gaps.named.is_empty() {
+        let gaps = and_more(gaps.named.join("; "), "; ", gaps.more);
+        let message = format!("the report is incomplete: {gaps}");
+        let problem = Problem::new(ProblemKind::IncompleteReport, Severity::Warning, message);
         let fix = "clinfo > clinfo.txt  # on that machine, and use the whole file";
-        problems.push(incomplete(Severity::Warning, message).with_fix(fix));
-    } else if let Some(line) = run.open_line {
+        problems.push(problem.with_fix(fix));
+    } else if let Some(line) = run.unterminated_line {
         let message =
             format!("line {line} has no line end, so the rest of its value may be missing");
-        problems.push(incomplete(Severity::Note, message));
+        problems.push(Problem::new(ProblemKind::IncompleteReport, Severity::Note, message));
     }
-    let nothing = |kind, message| Problem::new(kind, Severity::Error, message);
-    if platforms.is_empty() && run.declared == Some(0) {
-        problems.push(nothing(
-            ProblemKind::NoDrivers,
-            "clinfo found no OpenCL platform on that machine",
-        ));
-    } else if run.declared == Some(counts.len())
-        && counts.iter().all(|it| *it == DeviceCount::Is(0))
+    if platforms.is_empty() && run.declared_platforms == Some(0) {
+        let message = "clinfo found no OpenCL platform on that machine";
+        problems.push(Problem::new(ProblemKind::NoDrivers, Severity::Error, message));
+    } else if run.declared_platforms == Some(counts.len())
+        && counts.iter().all(|count| *count == DeviceCount::Declared(0))
     {
-        problems.push(nothing(
-            ProblemKind::NoDevices,
-            "clinfo found no device on any platform of that machine",
-        ));
+        let message = "clinfo found no device on any platform of that machine";
+        problems.push(Problem::new(ProblemKind::NoDevices, Severity::Error, message));
     }
     problems
 }
 
-fn with_rest(named: String, separator: &str, rest: usize) -> String {
-    if rest == 0 { named } else { format!("{named}{separator}and {rest} more") }
+fn and_more(named: String, separator: &str, more: usize) -> String {
+    if more == 0 { named } else { format!("{named}{separator}and {more} more") }
 }
 
-fn gaps<'a>(
-    run: &'a ClinfoRun,
-    platforms: &'a [PlatformRecord],
-    counts: &'a [DeviceCount],
-) -> impl Iterator<Item = String> + 'a {
-    let count = match run.declared {
-        Some(declared) if declared == platforms.len() => None,
-        Some(declared) => Some(format!("it shows {} of {declared} platforms", platforms.len())),
-        None if run.has_start => Some("the list of platforms is missing or cut".to_owned()),
-        None => Some(
+fn find_gaps(run: &ClinfoRun, platforms: &[PlatformRecord], counts: &[DeviceCount]) -> GapList {
+    let mut gaps = GapList::default();
+    for gap in &run.gaps {
+        gaps.push(gap.clone());
+    }
+    match run.declared_platforms {
+        Some(declared) if declared == platforms.len() => {}
+        Some(declared) => {
+            gaps.push(format!("it shows {} of {declared} platforms", platforms.len()))
+        }
+        None if run.has_start => gaps.push("the list of platforms is missing or cut".to_owned()),
+        None => gaps.push(
             "its start is missing, so platforms may be too, and the indices may be off".to_owned(),
         ),
-    };
-    let required = [Object::Platform, Object::Device].map(always_printed);
-    let each = platforms.iter().zip(counts).flat_map(move |(platform, count)| {
+    }
+    let platform_queries = always_printed(Object::Platform);
+    let device_queries = always_printed(Object::Device);
+    for (platform, count) in platforms.iter().zip(counts) {
         let (index, shown) = (platform.index, platform.devices.len());
-        let devices = match *count {
-            DeviceCount::Missing => Some(format!("the devices of platform {index} are missing")),
-            DeviceCount::Unsaid => {
-                Some(format!("it does not say how many devices platform {index} has"))
+        match *count {
+            DeviceCount::NoSection => {
+                gaps.push(format!("the devices of platform {index} are missing"))
             }
-            DeviceCount::Is(declared) if declared == shown => None,
-            DeviceCount::Is(declared) => {
-                Some(format!("it shows {shown} of {declared} devices of platform {index}"))
+            DeviceCount::Undeclared => {
+                gaps.push(format!("it does not say how many devices platform {index} has"));
             }
-        };
-        let mut gaps = Vec::from_iter(devices);
-        if run.is_list {
-            let nameless = name_of(&platform.answers).is_none();
-            gaps.extend(nameless.then(|| format!("platform {index} lacks its name")));
-        } else {
-            let own = lacks(&platform.answers, &required[0]);
-            gaps.extend(own.map(|names| format!("platform {index} lacks {names}")));
-            gaps.extend(platform.devices.iter().filter_map(|device| {
-                let names = lacks(&device.answers, &required[1])?;
-                Some(format!("device {index}:{} lacks {names}", device.index))
-            }));
+            DeviceCount::Declared(declared) if declared == shown => {}
+            DeviceCount::Declared(declared) => {
+                gaps.push(format!("it shows {shown} of {declared} devices of platform {index}"));
+            }
         }
-        gaps
-    });
-    run.gaps.iter().cloned().chain(count).chain(each)
+        if run.is_list {
+            if platform_name(&platform.answers).is_none() {
+                gaps.push(format!("platform {index} lacks its name"));
+            }
+            continue;
+        }
+        if let Some(names) = missing_names(&platform.answers, &platform_queries) {
+            gaps.push(format!("platform {index} lacks {names}"));
+        }
+        for device in &platform.devices {
+            if let Some(names) = missing_names(&device.answers, &device_queries) {
+                gaps.push(format!("device {index}:{} lacks {names}", device.index));
+            }
+        }
+    }
+    gaps
 }
 
-/// The queries that both programs print for every platform or device.
+/// The queries that both clinfo and AMD's program print for every platform or device.
 fn always_printed(object: Object) -> Vec<&'static Property> {
-    let rows = rows_of(object)
-        .iter()
-        .filter(|row| row.is_in(Dialect::Raw) && matches!(row.when, When::Always));
-    let in_both = |it: &&Property| *it != property::PREFERRED_VECTOR_WIDTH_HALF.property();
-    rows.filter_map(|row| row.property).filter(in_both).collect()
+    let mut properties = Vec::new();
+    for row in rows_of(object) {
+        if let Some(property) = row.property
+            && row.is_in(Dialect::Raw)
+            && matches!(row.when, When::Always)
+            // AMD's program has no row for this one.
+            && property != property::PREFERRED_VECTOR_WIDTH_HALF.property()
+        {
+            properties.push(property);
+        }
+    }
+    properties
 }
 
-fn lacks(answers: &Answers, required: &[&'static Property]) -> Option<String> {
-    let has = |property: &Property| answers.contains_key(&property.id());
-    let versions = has_versions(answers).then_some(property::EXTENSIONS_WITH_VERSION.property());
-    let mut missing =
-        required.iter().copied().chain(versions).filter(|it| !has(it)).map(Property::name);
-    let named: Vec<_> = missing.by_ref().take(PROPERTIES_NAMED).collect();
-    (!named.is_empty()).then(|| with_rest(named.join(", "), " ", missing.count()))
+/// Names the expected queries that have no answer, or returns `None` if all have one.
+fn missing_names(answers: &Answers, always_printed: &[&'static Property]) -> Option<String> {
+    let versions =
+        expects_extension_versions(answers).then_some(property::EXTENSIONS_WITH_VERSION.property());
+    let expected = always_printed.iter().copied().chain(versions);
+    let mut missing = expected.filter(|it| !answers.contains_key(&it.id())).map(Property::name);
+    let named: Vec<_> = missing.by_ref().take(MAX_NAMED_PROPERTIES).collect();
+    if named.is_empty() {
+        return None;
+    }
+    Some(and_more(named.join(", "), " ", missing.count()))
 }

@@ -1,182 +1,252 @@
-//! What one run of clinfo printed, in the order in which it did: first a description of each
-//! platform, then for each a section with its devices.
+//! What one run of clinfo printed, whatever its form. Every reader builds a [`ClinfoRun`].
+//!
+//! clinfo goes through the platforms twice. It first prints a *description* of each, and then for
+//! each a *section* with its devices:
+//!
+//! ```text
+//! Number of platforms       1             the declared number of platforms
+//!   Platform Name           rusticl       a description
+//!   Platform Vendor         Mesa/X.org
+//!
+//!   Platform Name           rusticl       a section
+//! Number of devices         1             its declared number of devices
+//!   Device Name             llvmpipe
+//!
+//! NULL platform behavior                  the trailer, which is not read
+//! ```
+//!
+//! A paste may lack any of these parts, so descriptions and sections are kept apart here, and
+//! `assemble` pairs them at the end.
 
 use super::ReportError;
-use super::notation::RowAnswers;
 use crate::catalog::{property, property::platform};
 use crate::record::{Answer, Answers, DeviceRecord, MAX_DEVICES, MAX_PLATFORMS};
 
-/// A device with no more rows than this may be all that a filter left of it.
-const PICKED_BY_GREP: usize = 8;
+/// A device with no more answers than this may be all that grep left of it.
+const MAX_FILTERED_ANSWERS: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct ClinfoRun {
+    /// The number of its first line, or 0 while it has none.
     pub first_line: usize,
-    /// Its start was seen, so the first platform in it is platform 0.
+    /// Whether its start was seen, so that the first platform in it is platform 0.
     pub has_start: bool,
-    /// What follows the last device was seen.
+    /// Whether what follows the last device was seen.
     pub has_end: bool,
-    /// It is a list of names, and lacks no other value.
+    /// Whether it is the output of `-l`, from which nothing but names is expected.
     pub is_list: bool,
-    /// The number of platforms that it announces.
-    pub declared: Option<usize>,
+    pub declared_platforms: Option<usize>,
     pub descriptions: Vec<Answers>,
     pub sections: Vec<DeviceSection>,
-    /// What its reader found to be missing.
+    /// What its reader found to be missing, as clauses for the user.
     pub gaps: Vec<String>,
-    /// The number of its last line, if that was believed though it has no line end.
-    pub open_line: Option<usize>,
+    /// The number of its last line, if the value there was kept although it has no line end.
+    pub unterminated_line: Option<usize>,
 }
 
+/// The devices of one platform.
 #[derive(Debug, Default)]
 pub(super) struct DeviceSection {
-    pub name: Option<Answer>,
-    /// The platform's number, where the form gives it.
-    pub index: Option<usize>,
-    /// What the raw form calls the platform.
+    pub platform_name: Option<Answer>,
+    /// The platform's index, which only lists give.
+    pub platform_index: Option<usize>,
+    /// The platform's ICD suffix, from the tags of the raw form.
     pub suffix: Option<String>,
-    /// The number of devices that it announces.
-    pub declared: Option<usize>,
+    pub declared_devices: Option<usize>,
     pub devices: Vec<DeviceRecord>,
 }
 
-/// What a row says.
+/// The answers in one row, each with the id of its query. A row may join several queries, and a
+/// heading has none.
+pub(super) type RowAnswers = Vec<(u32, Answer)>;
+
+/// What one row adds to a platform or device.
 #[derive(Debug)]
 pub(super) enum RowValue {
     Answers(RowAnswers),
-    Multiple(u64),
+    KernelMultiple(u64),
+}
+
+impl RowValue {
+    pub const EMPTY: Self = Self::Answers(Vec::new());
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Answers(answers) if answers.is_empty())
+    }
 }
 
 impl ClinfoRun {
-    pub fn new(first_line: usize) -> Self {
-        Self { first_line, ..Self::default() }
+    /// A run that starts at `line` with the number of its platforms.
+    pub fn with_platform_count(count: usize, line: usize) -> Self {
+        Self {
+            first_line: line,
+            has_start: true,
+            declared_platforms: Some(count),
+            ..Self::default()
+        }
     }
 
-    /// Adds to the last description, or to a new one if `opens` or if the last has that already.
-    pub fn describe(
+    /// Notes that `line` belongs to the run.
+    pub fn note_line(&mut self, line: usize) {
+        if !self.has_lines() {
+            self.first_line = line;
+        }
+    }
+
+    pub fn has_lines(&self) -> bool {
+        self.first_line != 0
+    }
+
+    pub fn has_content(&self) -> bool {
+        !self.descriptions.is_empty() || !self.sections.is_empty()
+    }
+
+    /// Adds to the last description. A new one is started if `starts_platform`, or if the last
+    /// already answers one of the same queries.
+    pub fn add_to_description(
         &mut self,
-        facts: RowAnswers,
-        opens: bool,
+        answers: RowAnswers,
+        starts_platform: bool,
         line: usize,
     ) -> Result<(), ReportError> {
-        let has = |answers: &Answers| facts.iter().any(|(id, _)| answers.contains_key(id));
-        match self.descriptions.last_mut().filter(|answers| !opens && !has(answers)) {
-            Some(answers) => answers.extend(facts),
-            None if facts.is_empty() => {}
-            None => self.descriptions.push(facts.into_iter().collect()),
+        if !starts_platform
+            && let Some(last) = self.descriptions.last_mut()
+            && !answers.iter().any(|(id, _)| last.contains_key(id))
+        {
+            last.extend(answers);
+        } else if !answers.is_empty() {
+            self.descriptions.push(answers.into_iter().collect());
         }
-        check_platforms(self.descriptions.len(), line)
+        check_platform_count(self.descriptions.len(), line)
     }
 
-    pub fn open(&mut self, section: DeviceSection, line: usize) -> Result<(), ReportError> {
+    pub fn add_section(&mut self, section: DeviceSection, line: usize) -> Result<(), ReportError> {
         self.sections.push(section);
-        check_platforms(self.sections.len(), line)
+        check_platform_count(self.sections.len(), line)
     }
 
-    /// Adds to the last device, or to a new one if `opens` or if it cannot be the last one's.
-    /// `index` is the device's number, where the form gives it.
-    pub fn add(
+    /// Adds to the last device. A new one is started if `starts_device`, or if `value` cannot be
+    /// the last one's. `index` is the device's index, where the form gives it.
+    pub fn add_to_device(
         &mut self,
-        said: RowValue,
-        opens: bool,
+        value: RowValue,
+        starts_device: bool,
         index: Option<usize>,
         line: usize,
     ) -> Result<(), ReportError> {
-        if !opens && matches!(&said, RowValue::Answers(facts) if facts.is_empty()) {
+        if !starts_device && value.is_empty() {
             return Ok(());
         }
-        let last = self.last_device();
-        let is_new = last.is_none_or(|last| {
-            opens || index.is_some_and(|index| index != last.index) || contradicts(last, &said)
-        });
-        let starts_over =
-            is_new && last.zip(index).is_some_and(|(last, index)| index <= last.index);
-        if self.sections.is_empty() || starts_over {
-            let suffix = self.sections.last().and_then(|section| section.suffix.clone());
-            self.open(DeviceSection { suffix, ..DeviceSection::default() }, line)?;
+        let is_same_device = !starts_device
+            && self.last_device().is_some_and(|last| {
+                index.is_none_or(|index| index == last.index) && !is_of_next_device(&value, last)
+            });
+        if !is_same_device {
+            self.start_device(index, line)?;
         }
-        let Some(DeviceSection { devices, .. }) = self.sections.last_mut() else { return Ok(()) };
-        if is_new {
-            let index = index.unwrap_or_else(|| devices.last().map_or(0, |last| last.index + 1));
-            check_devices(index.saturating_add(1), line)?;
-            devices.push(DeviceRecord { index, ..DeviceRecord::default() });
-        }
-        match (devices.last_mut(), said) {
-            (Some(device), RowValue::Answers(facts)) => device.answers.extend(facts),
-            (Some(device), RowValue::Multiple(multiple)) => {
-                device.deep.kernel_multiple = Some(multiple)
+        if let Some(section) = self.sections.last_mut()
+            && let Some(device) = section.devices.last_mut()
+        {
+            match value {
+                RowValue::Answers(answers) => device.answers.extend(answers),
+                RowValue::KernelMultiple(multiple) => device.deep.kernel_multiple = Some(multiple),
             }
-            (None, _) => {}
         }
         Ok(())
     }
 
+    fn start_device(&mut self, index: Option<usize>, line: usize) -> Result<(), ReportError> {
+        // An index that does not rise is from another platform with the same suffix.
+        let starts_over = match (self.last_device(), index) {
+            (Some(last), Some(index)) => index <= last.index,
+            _ => false,
+        };
+        if self.sections.is_empty() || starts_over {
+            let suffix = self.sections.last().and_then(|section| section.suffix.clone());
+            self.add_section(DeviceSection { suffix, ..DeviceSection::default() }, line)?;
+        }
+        let index = index.unwrap_or(self.last_device().map_or(0, |last| last.index + 1));
+        check_device_count(index.saturating_add(1), line)?;
+        if let Some(section) = self.sections.last_mut() {
+            section.devices.push(DeviceRecord { index, ..DeviceRecord::default() });
+        }
+        Ok(())
+    }
+
+    /// The last device of the last section.
     pub fn last_device(&self) -> Option<&DeviceRecord> {
         self.sections.last()?.devices.last()
     }
 
-    /// Whether every platform and device that it announces is there, to the last one's end.
+    /// Whether the run has reached the end of the last device of the last declared platform.
     pub fn is_complete(&self) -> bool {
-        let is_full = |it: &DeviceSection| {
-            it.declared == Some(it.devices.len()) && it.devices.last().is_none_or(is_finished)
-        };
-        self.declared == Some(self.sections.len())
+        self.declared_platforms == Some(self.sections.len())
             && self.descriptions.len() <= self.sections.len()
-            && self.sections.last().is_none_or(is_full)
+            && self.sections.last().is_none_or(DeviceSection::has_declared_devices)
+            && self.last_device().is_none_or(has_last_row)
     }
 
     pub fn names_a_platform(&self) -> bool {
-        self.descriptions.iter().any(|answers| name_of(answers).is_some())
-            || self.sections.iter().any(|section| section.name.is_some())
+        self.descriptions.iter().any(|answers| platform_name(answers).is_some())
+            || self.sections.iter().any(|section| section.platform_name.is_some())
     }
 }
 
-pub(super) fn name_of(description: &Answers) -> Option<&Answer> {
+impl DeviceSection {
+    pub fn has_declared_devices(&self) -> bool {
+        self.declared_devices == Some(self.devices.len())
+    }
+}
+
+pub(super) fn platform_name(description: &Answers) -> Option<&Answer> {
     description.get(&platform::NAME.property().id())
 }
 
-/// Whether the versions of a device's extensions follow them, as they do for its built-in kernels.
-pub(super) fn has_versions(device: &Answers) -> bool {
+/// Whether a list of extensions with versions should follow the plain list. That is so for a device
+/// that has listed its built-in kernels with versions.
+pub(super) fn expects_extension_versions(device: &Answers) -> bool {
     device.contains_key(&property::BUILT_IN_KERNELS_WITH_VERSION.property().id())
 }
 
-/// Every form has the extensions last.
-pub(super) fn is_finished(device: &DeviceRecord) -> bool {
+/// Whether the device has its extensions. Every form prints them last, but for their versions
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3690-L3716>).
+pub(super) fn has_last_row(device: &DeviceRecord) -> bool {
     device.answers.contains_key(&property::EXTENSIONS.property().id())
 }
 
-/// Whether `said` must be of another device. In the middle of a device, the same value again is an
-/// overlap in the paste, or the query that `-a` prints under two names.
-fn contradicts(device: &DeviceRecord, said: &RowValue) -> bool {
-    let twice = property::QUEUE_PROPERTIES.property().id();
-    let is_midway = device.answers.len() > PICKED_BY_GREP && !is_finished(device);
-    match said {
-        RowValue::Multiple(multiple) => {
+/// Whether `value` answers a query that `device` has already answered, and so is another device's.
+///
+/// The same answer again is allowed in two cases. In the middle of a long device it is an overlap
+/// in the paste, and `-a` prints the queue's properties under two names.
+fn is_of_next_device(value: &RowValue, device: &DeviceRecord) -> bool {
+    let is_midway = device.answers.len() > MAX_FILTERED_ANSWERS && !has_last_row(device);
+    match value {
+        RowValue::KernelMultiple(multiple) => {
             device.deep.kernel_multiple.is_some_and(|known| known != *multiple || !is_midway)
         }
-        RowValue::Answers(facts) => facts.iter().any(|(id, answer)| {
-            device
-                .answers
-                .get(id)
-                .is_some_and(|known| known != answer || !(is_midway || *id == twice))
+        RowValue::Answers(answers) => answers.iter().any(|(id, answer)| {
+            let Some(known) = device.answers.get(id) else { return false };
+            let may_repeat = is_midway || *id == property::QUEUE_PROPERTIES.property().id();
+            known != answer || !may_repeat
         }),
     }
 }
 
-pub(super) fn check_platforms(count: usize, line: usize) -> Result<(), ReportError> {
+pub(super) fn check_platform_count(count: usize, line: usize) -> Result<(), ReportError> {
     if count > MAX_PLATFORMS { Err(ReportError::TooManyPlatforms { line }) } else { Ok(()) }
 }
 
-pub(super) fn check_devices(count: usize, line: usize) -> Result<(), ReportError> {
+pub(super) fn check_device_count(count: usize, line: usize) -> Result<(), ReportError> {
     if count > MAX_DEVICES { Err(ReportError::TooManyDevices { line }) } else { Ok(()) }
 }
 
-/// The runs of a text, of which only the last is kept.
+/// The runs of a text. All are counted, but only the one that starts last is kept.
 #[derive(Debug, Default)]
 pub(super) struct FoundRuns {
     last: Option<ClinfoRun>,
     count: usize,
-    /// Lines that grep picked, or a scrap from the middle: read only if there is nothing better.
+    /// The first excerpt: lines that grep picked, or a piece from the middle of a report. It is
+    /// used only if there is no run, and is not counted.
     excerpt: Option<ClinfoRun>,
 }
 
@@ -190,13 +260,22 @@ impl FoundRuns {
     }
 
     pub fn merge(&mut self, other: Self) {
-        self.last = self.last.take().into_iter().chain(other.last).max_by_key(|run| run.first_line);
+        if let Some(run) = other.last
+            && self.last.as_ref().is_none_or(|last| run.first_line >= last.first_line)
+        {
+            self.last = Some(run);
+        }
         self.count += other.count;
-        self.excerpt = self.excerpt.take().or(other.excerpt);
+        if self.excerpt.is_none() {
+            self.excerpt = other.excerpt;
+        }
     }
 
-    /// The run to read, and how many there were.
-    pub fn last(self) -> Option<(ClinfoRun, usize)> {
-        Some((self.last.or(self.excerpt)?, self.count))
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn into_best(self) -> Option<ClinfoRun> {
+        self.last.or(self.excerpt)
     }
 }

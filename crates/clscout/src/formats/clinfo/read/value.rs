@@ -1,4 +1,8 @@
-//! From the text of a value, in any form, to what the catalogue can encode.
+//! Parses the text of a value by the type of its query, and encodes it as a driver's answer.
+//!
+//! The parsers take the spellings of all forms at once, so `Yes`, `CL_TRUE` and `true` are the same
+//! to them. A record holds bytes as a driver would have given them, which lets the rest of the
+//! crate treat a report like a live machine.
 
 use crate::catalog::{Kind, Property, property};
 use crate::formats::clinfo::table::ValueNames;
@@ -6,14 +10,16 @@ use crate::formats::clinfo::table::spellings::{self, BoolNames};
 use crate::record::{Answer, MAX_ANSWER};
 use crate::value::{Code, Layout, Value};
 
-/// A report does not say how its machine lays out numbers. This holds any value that one gives.
+/// A report does not say how its machine lays out numbers. This layout fits any value that
+/// a report can give.
 pub(super) const LAYOUT: Layout = Layout { pointer_bytes: 8, big_endian: false };
 
 /// The most items of a list. With the largest kind of item, that is about one answer's limit.
 pub(super) const MAX_ITEMS: usize = 1 << 17;
 
-pub(super) fn answer(property: &Property, value: &Value) -> Option<Answer> {
+pub(super) fn encode(property: &Property, value: &Value) -> Option<Answer> {
     let bytes = match (property.kind(), value) {
+        // A list that is still one string is encoded as a string, as a device's name is.
         (Kind::Words | Kind::Semicolons, Value::Text(_)) => {
             property::NAME.property().encode(value, LAYOUT)?
         }
@@ -26,18 +32,29 @@ pub(super) fn answer(property: &Property, value: &Value) -> Option<Answer> {
     })
 }
 
-/// Reads `<printDeviceInfo:76: get CL_DEVICE_NAME : error -30>`. The inner `None` is for such text
-/// with no code, and for what people put in place of a value, such as `<REDACTED>`.
-pub(super) fn failure(property: Option<&Property>, text: &str) -> Option<Option<Answer>> {
-    let inner = text.strip_prefix('<')?.strip_suffix('>')?;
-    let mut words = inner.split_whitespace().rev();
-    let code =
-        words.next().and_then(|code| code.parse().ok()).filter(|_| words.next() == Some("error"));
-    let could_be_text = property.is_some_and(|it| it.kind() == Kind::Text) && !inner.contains(':');
-    (!could_be_text).then(|| code.map(|code| Answer::Failed(Code::new(code))))
+/// Text in angle brackets that stands in place of a value.
+pub(super) enum Placeholder {
+    /// A failed query, such as `<printDeviceInfo:76: get CL_DEVICE_NAME : error -30>`
+    /// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/error.h>).
+    Error(Code),
+    /// A failure with no code, or what people put in place of a value, such as `<REDACTED>`.
+    Other,
 }
 
-/// Decimal, `0x1002` or AMD's `1002h`.
+pub(super) fn placeholder(property: Option<&Property>, text: &str) -> Option<Placeholder> {
+    let inner = text.strip_prefix('<')?.strip_suffix('>')?;
+    // A string may have angle brackets of its own, whereas clinfo's messages all have a colon.
+    if property.is_some_and(|it| it.kind() == Kind::Text) && !inner.contains(':') {
+        return None;
+    }
+    let mut words = inner.split_whitespace().rev();
+    match (words.next().map(str::parse), words.next()) {
+        (Some(Ok(code)), Some("error")) => Some(Placeholder::Error(Code::new(code))),
+        _ => Some(Placeholder::Other),
+    }
+}
+
+/// Reads a decimal number, `0x1002`, or AMD's `1002h`.
 pub(super) fn number(text: &str) -> Option<i128> {
     match text.strip_prefix("0x").or_else(|| text.strip_suffix('h')) {
         Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
@@ -49,7 +66,7 @@ pub(super) fn integer(text: &str) -> Option<Value> {
     number(text.trim()).map(Value::Integer)
 }
 
-pub(super) fn yes(text: &str) -> Option<bool> {
+pub(super) fn boolean(text: &str) -> Option<bool> {
     const SPELLINGS: [BoolNames; 6] = [
         spellings::HUMAN_BOOL,
         spellings::RAW_BOOL,
@@ -61,7 +78,7 @@ pub(super) fn yes(text: &str) -> Option<bool> {
     SPELLINGS.iter().find_map(|names| names.parse(text))
 }
 
-/// The items between separators, unless one cannot be read or there are too many.
+/// Reads each part that is not blank with `item`. Fails if one fails or if there are too many.
 pub(super) fn list<'a>(
     parts: impl Iterator<Item = &'a str>,
     item: impl FnMut(&'a str) -> Option<Value>,
@@ -71,12 +88,12 @@ pub(super) fn list<'a>(
     (items.len() <= MAX_ITEMS).then_some(Value::List(items))
 }
 
-/// A value that has no shape beyond its kind.
-pub(super) fn parse(property: &Property, words: Option<&ValueNames>, text: &str) -> Option<Value> {
+/// Reads a value that has no notation beyond its type. `names` has the spellings of its flags or
+/// constants.
+pub(super) fn parse(property: &Property, names: Option<&ValueNames>, text: &str) -> Option<Value> {
     let text = if text == spellings::EMPTY { "" } else { text };
-    let owned = |text: &str| Some(Value::Text(text.to_owned()));
     match property.kind() {
-        Kind::Bool => yes(text).map(Value::Bool),
+        Kind::Bool => boolean(text).map(Value::Bool),
         Kind::Int | Kind::Uint | Kind::Ulong | Kind::Size | Kind::Handle => integer(text),
         // Some versions write every list of sizes as `4x8x16`.
         Kind::Sizes => list(text.split([',', ' ', 'x']), integer),
@@ -86,137 +103,211 @@ pub(super) fn parse(property: &Property, words: Option<&ValueNames>, text: &str)
         // People shorten long lists with dots, and pagers with a mark.
         Kind::Words if text.ends_with(|c: char| !c.is_alphanumeric() && c != '_') => None,
         Kind::Words => Some(Value::Text(single_spaced(text))),
-        Kind::Text | Kind::Log | Kind::Semicolons | Kind::Uuid | Kind::Bytes => owned(text),
-        Kind::Luid => owned(&text.replace('-', "")),
-        Kind::CStrings => list(text.split(' '), owned),
+        Kind::Text | Kind::Log | Kind::Semicolons | Kind::Uuid | Kind::Bytes => string(text),
+        Kind::Luid => string(&text.replace('-', "")),
+        Kind::CStrings => list(text.split(' '), string),
         Kind::Version => integer(text.split(' ').next()?),
-        Kind::NameVersions => {
-            colon_items(text, |name, rest| Some(name_version(name, integer(rest)?)))
+        Kind::NameVersions => list(raw_items(text), raw_name_version),
+        Kind::QueueFamilies => {
+            list(raw_items(&single_spaced(text).replace(" | ", "|")), raw_queue_family)
         }
-        Kind::QueueFamilies => colon_items(&single_spaced(text).replace(" | ", "|"), raw_family),
-        Kind::Flags(_) => flags(words, text),
+        Kind::Flags(_) => flags(names, text),
         Kind::FlagsArray(_) => list(text.split(','), |text| flags(None, text)),
-        Kind::Enum(_) => constant(words, text),
-        Kind::Enums(_) => list(text.split([',', '|']), |text| constant(words, text)),
+        Kind::Enum(_) => constant(names, text),
+        Kind::Enums(_) => list(text.split([',', '|']), |text| constant(names, text)),
         Kind::Platform | Kind::Device => None,
-        // clinfo prints addresses, which say only that there is a device.
-        Kind::Devices => list(text.trim_matches(['[', ']']).split([',', '|', ' ']), |handle| {
-            owned(if number(handle).is_some() { "?" } else { handle })
-        }),
+        Kind::Devices => list(text.trim_matches(['[', ']']).split([',', '|', ' ']), device_handle),
         Kind::PciBusInfo => {
-            let (domain, [bus, device, function]) = address(text)?;
+            let PrintedAddress { domain, bus, device, function } = pci_address(text)?;
             Some(fields(Kind::PciBusInfo, [domain?, bus, device, function]))
         }
-        Kind::Topology if text.is_empty() => Some(fields(Kind::Topology, [0; 4])),
-        Kind::Topology => {
-            // The bytes are signed in AMD's header, and both programs print them so. The domain is
-            // clinfo's invention.
-            let place = sdk_address(text).or_else(|| Some(address(text)?.1))?;
-            let [bus, device, function] = place.map(|part| part & 0xFF);
-            Some(fields(Kind::Topology, [1, bus, device, function]))
-        }
-        Kind::DotProduct => {
-            let member = |name: &&'static str| {
-                let mut pairs = text.split(' ').filter_map(|pair| pair.split_once('='));
-                Some((*name, Value::Bool(yes(pairs.find(|(key, _)| key == name)?.1)?)))
-            };
-            Kind::DotProduct.fields().iter().map(member).collect::<Option<_>>().map(Value::Fields)
-        }
+        Kind::Topology => topology(text),
+        Kind::DotProduct => dot_product(text),
     }
 }
 
 pub(super) fn single_spaced(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for word in text.split_whitespace() {
-        spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
+        if !spaced.is_empty() {
+            spaced.push(' ');
+        }
+        spaced.push_str(word);
     }
     spaced
+}
+
+fn string(text: &str) -> Option<Value> {
+    Some(Value::Text(text.to_owned()))
 }
 
 fn fields(kind: Kind, numbers: [i128; 4]) -> Value {
     Value::Fields(kind.fields().iter().copied().zip(numbers.map(Value::Integer)).collect())
 }
 
-pub(super) fn flags(words: Option<&ValueNames>, text: &str) -> Option<Value> {
-    list(text.split([',', '|']), |text| {
-        // clinfo 3.0.25 runs several names together after one of the atomic flags.
-        let name = text.split("CL_UNKNOWN_").next()?;
-        // Old versions repeat the line above where no flag is set, so `<unknown>` is never a flag.
-        constant(words, name).filter(|_| !name.contains('<'))
+/// clinfo prints the address of a handle, which does not say which device it is
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3075-L3076>).
+fn device_handle(text: &str) -> Option<Value> {
+    string(if number(text).is_some() { "?" } else { text })
+}
+
+/// Reads `name=value` for each member of the structure.
+fn dot_product(text: &str) -> Option<Value> {
+    let mut members = Vec::new();
+    for name in Kind::DotProduct.fields() {
+        let mut pairs = text.split(' ').filter_map(|pair| pair.split_once('='));
+        let (_, value) = pairs.find(|(key, _)| key == name)?;
+        members.push((*name, Value::Bool(boolean(value)?)));
+    }
+    Some(Value::Fields(members))
+}
+
+pub(super) fn flags(names: Option<&ValueNames>, text: &str) -> Option<Value> {
+    list(text.split([',', '|']), |text| flag(names, text))
+}
+
+fn flag(names: Option<&ValueNames>, text: &str) -> Option<Value> {
+    // clinfo 3.0.25 runs several names together after one of the atomic flags
+    // (<https://github.com/Oblomov/clinfo/blob/c57b7e73/src/clinfo.c#L391-L405>).
+    let name = text.split("CL_UNKNOWN_").next()?;
+    // Old versions repeat the line above where no flag is set, so `<unknown>` is never a flag.
+    if name.contains('<') {
+        return None;
+    }
+    constant(names, name)
+}
+
+fn constant(names: Option<&ValueNames>, text: &str) -> Option<Value> {
+    if let Some(value) = names.and_then(|names| names.find(text)) {
+        return Some(Value::Integer(value.into()));
+    }
+    if let Some(value) = integer(text) {
+        return Some(value);
+    }
+    if let Some((_, after)) = text.split_once("<unknown>")
+        && let Some(value) = integer(after.trim().trim_matches(['(', ')']))
+    {
+        return Some(value);
+    }
+    // A raw name that the table lacks is left for the catalogue, which may know it.
+    if text.starts_with("CL_") { string(text) } else { None }
+}
+
+/// Splits the raw form's `OpenCL C:0x400000 OpenCL C:0x402000`. A name may have spaces, so an item
+/// ends at the first space after a colon.
+fn raw_items(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let colon = rest.find(':').unwrap_or(rest.len());
+        let end = rest[colon..].find(' ').map_or(rest.len(), |space| colon + space);
+        let (item, after) = rest.split_at(end);
+        rest = after;
+        Some(item)
     })
 }
 
-/// A name that the table lacks is left for the catalogue, which may know it.
-fn constant(words: Option<&ValueNames>, text: &str) -> Option<Value> {
-    let unnamed = || integer(text.split_once("<unknown>")?.1.trim().trim_matches(['(', ')']));
-    let named = words.and_then(|words| words.find(text)).map(|value| Value::Integer(value.into()));
-    let raw = || text.starts_with("CL_").then(|| Value::Text(text.to_owned()));
-    named.or_else(|| integer(text)).or_else(unnamed).or_else(raw)
-}
-
-/// Items such as `OpenCL C:0x400000`, separated by spaces that their names may also hold.
-fn colon_items(text: &str, item: fn(&str, &str) -> Option<Value>) -> Option<Value> {
-    let mut rest = text;
-    let parts = std::iter::from_fn(|| {
-        let colon = rest.find(':').unwrap_or(rest.len());
-        let end = rest[colon..].find(' ').map_or(rest.len(), |space| colon + space);
-        let part;
-        (part, rest) = rest.split_at(end);
-        Some(part).filter(|part| !part.is_empty())
-    });
-    list(parts, |part| part.split_once(':').and_then(|(name, rest)| item(name, rest)))
+fn raw_name_version(item: &str) -> Option<Value> {
+    let (name, version) = item.split_once(':')?;
+    Some(name_version(name, integer(version)?))
 }
 
 pub(super) fn name_version(name: &str, version: Value) -> Value {
     Value::Fields(vec![("name", Value::Text(single_spaced(name))), ("version", version)])
 }
 
-fn raw_family(name: &str, rest: &str) -> Option<Value> {
+/// Reads `name:count:properties:capabilities`.
+fn raw_queue_family(item: &str) -> Option<Value> {
+    let (name, rest) = item.split_once(':')?;
     let (count, rest) = rest.split_once(':')?;
     let (properties, capabilities) = rest.split_once(':')?;
+    let properties = flags(Some(&spellings::QUEUE), properties)?;
     let capabilities = flags(Some(&spellings::FAMILY_CAPABILITIES), capabilities);
-    Some(family(name, integer(count)?, flags(Some(&spellings::QUEUE), properties)?, capabilities))
+    Some(queue_family(name, integer(count)?, properties, capabilities))
 }
 
-/// clinfo prints a family's properties again in place of its capabilities. That is read as none.
-pub(super) fn family(
+/// clinfo prints the bits of a family's properties again in place of its capabilities
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L2905>).
+/// So capabilities that equal the properties are read as none.
+pub(super) fn queue_family(
     name: &str,
     count: Value,
     properties: Value,
     capabilities: Option<Value>,
 ) -> Value {
-    let with = |capabilities| {
-        let values =
-            [Value::Text(name.to_owned()), count.clone(), properties.clone(), capabilities];
-        Value::Fields(Kind::QueueFamilies.fields().iter().copied().zip(values).collect())
-    };
-    let is_real = |family: &Value| {
-        let property = property::QUEUE_FAMILY_PROPERTIES_INTEL.property();
-        let Some(Value::List(decoded)) = property.normalize(&Value::List(vec![family.clone()]))
-        else {
-            return false;
-        };
-        let bits = |name| decoded.first()?.field(name)?.as_u64();
-        bits("capabilities") != bits("properties")
-    };
-    capabilities.map(with).filter(is_real).unwrap_or_else(|| with(Value::Integer(0)))
+    if let Some(capabilities) = capabilities {
+        let family = family_fields(name, count.clone(), properties.clone(), capabilities);
+        if has_own_capabilities(&family) {
+            return family;
+        }
+    }
+    family_fields(name, count, properties, Value::Integer(0))
 }
 
-/// `PCI-E, 0000:03:00.0`, with or without the domain.
-pub(super) fn address(text: &str) -> Option<(Option<i128>, [i128; 3])> {
-    let hex = |digits| u32::from_str_radix(digits, 16).ok().map(i128::from);
+fn family_fields(name: &str, count: Value, properties: Value, capabilities: Value) -> Value {
+    let values = [Value::Text(name.to_owned()), count, properties, capabilities];
+    Value::Fields(Kind::QueueFamilies.fields().iter().copied().zip(values).collect())
+}
+
+fn has_own_capabilities(family: &Value) -> bool {
+    // The flags may still be lists of names, which normalizing turns into bits.
+    let property = property::QUEUE_FAMILY_PROPERTIES_INTEL.property();
+    let Some(Value::List(families)) = property.normalize(&Value::List(vec![family.clone()])) else {
+        return false;
+    };
+    let Some(family) = families.first() else { return false };
+    family.field("capabilities").and_then(Value::as_u64)
+        != family.field("properties").and_then(Value::as_u64)
+}
+
+/// A PCI address as a report has it. Its parts may be out of range.
+pub(super) struct PrintedAddress {
+    pub domain: Option<i128>,
+    pub bus: i128,
+    pub device: i128,
+    pub function: i128,
+}
+
+/// Reads `PCI-E, 0000:03:00.0`, with or without the domain.
+pub(super) fn pci_address(text: &str) -> Option<PrintedAddress> {
     let (rest, function) = text.strip_prefix(spellings::PCI)?.trim().split_once('.')?;
     let (rest, device) = rest.rsplit_once(':')?;
     let (domain, bus) = match rest.split_once(':') {
         Some((domain, bus)) => (Some(hex(domain)?), bus),
         None => (None, rest),
     };
-    Some((domain, [hex(bus)?, hex(device)?, function.parse().ok()?]))
+    Some(PrintedAddress {
+        domain,
+        bus: hex(bus)?,
+        device: hex(device)?,
+        function: function.parse().ok()?,
+    })
 }
 
-/// `PCI[ B#-122, D#0, F#0 ]`
-fn sdk_address(text: &str) -> Option<[i128; 3]> {
-    let mut parts = text.strip_prefix("PCI[")?.strip_suffix(']')?.split(',');
-    let mut part = |mark| parts.next()?.trim().strip_prefix(mark)?.parse().ok();
-    Some([part("B#")?, part("D#")?, part("F#")?])
+fn hex(digits: &str) -> Option<i128> {
+    u32::from_str_radix(digits, 16).ok().map(i128::from)
+}
+
+/// Reads AMD's `PCI[ B#-122, D#0, F#0 ]`.
+fn amd_pci_address(text: &str) -> Option<PrintedAddress> {
+    let mut parts = text.strip_prefix("PCI[")?.strip_suffix(']')?.split(',').map(str::trim);
+    let bus = parts.next()?.strip_prefix("B#")?.parse().ok()?;
+    let device = parts.next()?.strip_prefix("D#")?.parse().ok()?;
+    let function = parts.next()?.strip_prefix("F#")?.parse().ok()?;
+    Some(PrintedAddress { domain: None, bus, device, function })
+}
+
+/// Reads `CL_DEVICE_TOPOLOGY_AMD`, whose type is 0 for none and 1 for PCI.
+///
+/// The parts of the address are signed bytes, so both programs print a bus past 127 as a negative
+/// number. The structure has no domain, and clinfo always prints 0 for it
+/// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L2383-L2386>).
+fn topology(text: &str) -> Option<Value> {
+    if text.is_empty() {
+        return Some(fields(Kind::Topology, [0; 4]));
+    }
+    let PrintedAddress { bus, device, function, .. } =
+        amd_pci_address(text).or_else(|| pci_address(text))?;
+    Some(fields(Kind::Topology, [1, bus & 0xFF, device & 0xFF, function & 0xFF]))
 }

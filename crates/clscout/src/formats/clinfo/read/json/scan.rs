@@ -1,19 +1,25 @@
 //! Reads one value of clinfo's JSON, which is often not valid: it has line ends inside strings,
 //! addresses and error messages without quotes, stray commas, and values that are left out.
+//!
+//! A value is returned only if its end was seen, so a text that is cut gives no wrong value. A
+//! [`Scanner`] is cheap to clone, and looking ahead is done on a clone.
 
 use crate::formats::clinfo::json_value::JsonValue;
 use crate::formats::clinfo::read::value::{MAX_ITEMS, number};
 
 /// clinfo's values nest four deep. The limit also bounds how often a byte is read again.
-const DEEPEST: usize = 5;
-/// The longest value without quotes, in bytes.
-const LONGEST_BARE: usize = 512;
+const MAX_DEPTH: usize = 5;
+/// The longest key, and the longest value without quotes.
+const MAX_TOKEN_BYTES: usize = 512;
 
 /// What follows `0.1:` at the start of `text`.
-pub(super) fn after_index(text: &str) -> Option<&str> {
-    let is_digit = |c: char| c.is_ascii_digit();
+pub(super) fn strip_device_index(text: &str) -> Option<&str> {
     let device = text.strip_prefix(is_digit)?.trim_start_matches(is_digit).strip_prefix('.')?;
     device.trim_start_matches(is_digit).strip_prefix(':')
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
 }
 
 #[derive(Clone)]
@@ -22,72 +28,91 @@ pub(super) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// Takes `mark` if it is next.
-    pub fn eat(&mut self, mark: char) -> bool {
-        let rest = self.rest.trim_start().strip_prefix(mark);
-        rest.map(|rest| self.rest = rest).is_some()
+    /// Consumes `expected` if it is next, and returns whether it was.
+    pub fn eat(&mut self, expected: char) -> bool {
+        let Some(rest) = self.rest.trim_start().strip_prefix(expected) else { return false };
+        self.rest = rest;
+        true
     }
 
-    /// A short quoted name and the colon after it.
+    /// Consumes a quoted name and the colon after it.
     pub fn key(&mut self) -> Option<&'a str> {
         let inner = self.rest.trim_start().strip_prefix('"')?;
-        let end = inner.bytes().take(LONGEST_BARE).position(|byte| byte == b'"')?;
-        let mut after = Self { rest: &inner[end + 1..] };
-        after.eat(':').then(|| *self = after)?;
+        let end = inner.bytes().take(MAX_TOKEN_BYTES).position(|byte| byte == b'"')?;
+        self.rest = inner[end + 1..].trim_start().strip_prefix(':')?;
         Some(&inner[..end])
     }
 
-    /// The next value, if it is whole. Otherwise nothing is taken.
+    /// Consumes the next value if it is complete, and otherwise nothing.
     pub fn value(&mut self) -> Option<JsonValue> {
-        let (mut ahead, mut budget) = (self.clone(), MAX_ITEMS * 4);
-        let node = ahead.nested(DEEPEST, &mut budget)?;
+        let mut ahead = self.clone();
+        let mut values_left = MAX_ITEMS * 4;
+        let value = ahead.nested(0, &mut values_left)?;
         *self = ahead;
-        Some(node)
+        Some(value)
     }
 
-    /// `{0.1: name`, a line end and `}`: a device in the `--json -l` of clinfo before 3.0.25.
-    pub fn listed_name(&mut self) -> Option<&'a str> {
-        let name = after_index(self.rest.trim_start().strip_prefix('{')?)?;
-        let (name, rest) = name.split_once('\n')?;
-        let mut after = Self { rest };
-        after.eat('}').then(|| *self = after)?;
+    /// Consumes the next item of a list if it is a name. With `-l`, platforms and devices are names
+    /// and not objects.
+    pub fn listed_name(&mut self) -> Option<String> {
+        self.skip_commas();
+        if let Some(name) = self.unquoted_device_name() {
+            return Some(name.to_owned());
+        }
+        if !self.rest.trim_start().starts_with('"') {
+            return None;
+        }
+        let JsonValue::Text(name) = self.value()? else { return None };
         Some(name)
     }
 
-    fn nested(&mut self, depth: usize, budget: &mut usize) -> Option<JsonValue> {
-        let depth = depth.checked_sub(1)?;
-        *budget = budget.checked_sub(1)?;
+    /// Consumes `{0.1: name`, a line end and `}`. That is a device in the `--json -l` of clinfo
+    /// before 3.0.25, which puts the line of the raw list between braces
+    /// (<https://github.com/Oblomov/clinfo/blob/748c3930/src/clinfo.c#L3848-L3872>).
+    fn unquoted_device_name(&mut self) -> Option<&'a str> {
+        let line = strip_device_index(self.rest.trim_start().strip_prefix('{')?)?;
+        let (name, rest) = line.split_once('\n')?;
+        self.rest = rest.trim_start().strip_prefix('}')?;
+        Some(name)
+    }
+
+    fn nested(&mut self, depth: usize, values_left: &mut usize) -> Option<JsonValue> {
+        if depth == MAX_DEPTH {
+            return None;
+        }
+        *values_left = values_left.checked_sub(1)?;
         if self.eat('[') {
             let mut items = Vec::new();
-            while self.has_more(']') {
-                items.push(self.nested(depth, budget)?);
+            while !self.eat_end(']') {
+                items.push(self.nested(depth + 1, values_left)?);
             }
             Some(JsonValue::List(items))
         } else if self.eat('{') {
             let mut members = Vec::new();
-            while self.has_more('}') {
-                members.push((self.key()?.to_owned(), self.nested(depth, budget)?));
+            while !self.eat_end('}') {
+                members.push((self.key()?.to_owned(), self.nested(depth + 1, values_left)?));
             }
             Some(JsonValue::Object(members))
         } else if self.eat('"') {
             self.string().map(JsonValue::Text)
+        } else if depth == 0 {
+            self.unquoted_row_value()
         } else {
-            let is_member = depth + 1 == DEEPEST;
-            let mut ahead = self.clone();
-            match ahead.bare(is_member) {
-                None | Some(JsonValue::Text(_)) if is_member => {
-                    self.interrupted().or_else(|| self.bare(true))
-                }
-                node => node.inspect(|_| *self = ahead),
-            }
+            self.unquoted(false)
         }
     }
 
-    fn has_more(&mut self, close: char) -> bool {
+    fn skip_commas(&mut self) {
         while self.eat(',') {}
-        !self.eat(close)
     }
 
+    /// Consumes any commas and then `bracket`, and returns whether the bracket was there.
+    fn eat_end(&mut self, bracket: char) -> bool {
+        self.skip_commas();
+        self.eat(bracket)
+    }
+
+    /// Consumes the rest of a string, after its opening quote.
     fn string(&mut self) -> Option<String> {
         let mut bytes = self.rest.bytes().enumerate();
         let end = loop {
@@ -103,43 +128,69 @@ impl<'a> Scanner<'a> {
             return None;
         }
         self.rest = after;
-        let unescaped = || serde_json::from_str(&format!("\"{inner}\"")).ok();
-        let by_hand = || {
-            inner.split("\\\\").map(|it| it.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
-        };
-        Some(if inner.contains('\\') {
-            unescaped().unwrap_or_else(by_hand)
+        Some(unescape(inner))
+    }
+
+    /// Consumes the value of a row, which may be left out or have a driver's message after it.
+    fn unquoted_row_value(&mut self) -> Option<JsonValue> {
+        let mut ahead = self.clone();
+        let value = ahead.unquoted(true);
+        if matches!(value, None | Some(JsonValue::Text(_)))
+            && let Some(literal) = self.literal_before_message()
+        {
+            return Some(literal);
+        }
+        *self = ahead;
+        value
+    }
+
+    /// Consumes a number or a boolean if a driver's message follows it, and then the next row:
+    /// `32warning: no cache, "CL_...`.
+    fn literal_before_message(&mut self) -> Option<JsonValue> {
+        let rest = self.rest.trim_start();
+        let (value, after) = if let Some(after) = rest.strip_prefix("true") {
+            (JsonValue::Bool(true), after)
+        } else if let Some(after) = rest.strip_prefix("false") {
+            (JsonValue::Bool(false), after)
         } else {
-            inner.to_owned()
-        })
+            let (digits, after) =
+                rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            (JsonValue::Number(number(digits)?), after)
+        };
+        let (message, _) = after.split_once("\"CL_")?;
+        if !message.trim_end().ends_with(',') || message.contains("\"platforms\"") {
+            return None;
+        }
+        self.rest = after;
+        Some(value)
     }
 
-    /// A number or a boolean that a driver's message follows, and then the object's next member.
-    fn interrupted(&mut self) -> Option<JsonValue> {
+    /// Consumes a value without quotes. It is complete only if a comma or a closing bracket
+    /// follows.
+    fn unquoted(&mut self, may_be_empty: bool) -> Option<JsonValue> {
         let rest = self.rest.trim_start();
-        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-        let word = ["true", "false"].into_iter().find(|word| rest.starts_with(word));
-        let (text, after) = rest.split_at(word.map_or(digits, str::len));
-        let node = word
-            .map(|word| JsonValue::Bool(word == "true"))
-            .or_else(|| number(text).map(JsonValue::Number))?;
-        let (between, _) = after.split_once("\"CL_")?;
-        (between.trim_end().ends_with(',') && !between.contains("\"platforms\""))
-            .then(|| self.rest = after)?;
-        Some(node)
-    }
-
-    /// A value without quotes. It is whole only if a comma or a bracket follows.
-    fn bare(&mut self, is_member: bool) -> Option<JsonValue> {
-        let rest = self.rest.trim_start();
-        let end = rest.bytes().take(LONGEST_BARE).position(|byte| b",]}\"[{".contains(&byte))?;
-        let text = rest[..end].trim_end();
-        let node = match text {
+        let end = rest.bytes().take(MAX_TOKEN_BYTES).position(|byte| b",]}\"[{".contains(&byte))?;
+        let (text, after) = (rest[..end].trim_end(), &rest[end..]);
+        if !after.starts_with([',', ']', '}']) {
+            return None;
+        }
+        let value = match text {
             "true" | "false" => JsonValue::Bool(text == "true"),
-            _ if text.contains('\n') || (text.is_empty() && !is_member) => return None,
+            _ if text.contains('\n') || (text.is_empty() && !may_be_empty) => return None,
             _ => number(text).map_or_else(|| JsonValue::Text(text.to_owned()), JsonValue::Number),
         };
-        rest[end..].starts_with([',', ']', '}']).then(|| self.rest = &rest[end..])?;
-        Some(node)
+        self.rest = after;
+        Some(value)
     }
+}
+
+/// Decodes the escapes of a string. If it is not valid JSON, only `\\` and `\"` are decoded.
+fn unescape(inner: &str) -> String {
+    if !inner.contains('\\') {
+        return inner.to_owned();
+    }
+    if let Ok(text) = serde_json::from_str(&format!("\"{inner}\"")) {
+        return text;
+    }
+    inner.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }
