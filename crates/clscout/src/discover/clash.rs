@@ -1,6 +1,6 @@
 //! Explains a failure that no driver showed alone. It has one of two causes.
 //!
-//! Drivers may clash, as those that bring two versions of LLVM do
+//! Drivers may clash, as some that each bring LLVM do
 //! (<https://github.com/OCL-dev/ocl-icd/issues/24>). Or a driver has a thread that fails some time
 //! after it loads: alone, that driver was done before its thread failed, and together the failure
 //! falls into another driver's call. That looks like a clash with an innocent driver. So before
