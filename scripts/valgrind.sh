@@ -3,6 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# Some tests crash a driver on purpose, and valgrind would leave a core file in the checkout.
+ulimit -c 0
+
 # Other people's programs are not ours to check, and clinfo reads past the end of an array.
 export VALGRIND_OPTS="--quiet --error-exitcode=99 --suppressions=$PWD/scripts/valgrind.supp \
 --trace-children=yes --trace-children-skip=*/clinfo,*/ld,*-ld,*/clang*,*/cc"
