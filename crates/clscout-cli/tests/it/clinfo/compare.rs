@@ -74,7 +74,7 @@ fn pocl_with_two_devices() {
     );
 }
 
-/// With nothing set aside, so the blank lines between platforms count too.
+/// With nothing left out, so the blank lines between platforms count too.
 #[test]
 fn several_real_drivers_together() {
     let drivers = [Real::pocl_with_two_devices(), Real::rusticl(), Real::clover()];

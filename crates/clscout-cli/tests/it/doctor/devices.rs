@@ -22,7 +22,7 @@ fn a_device_that_fails_a_step_is_named_with_that_step() {
     ] {
         let mut patient = with(device);
         let found = Found::of(patient.run("doctor --json --timeout 2"));
-        assert_eq!(patient.mend(&found.only("error", kind, &["Bad", words])).devices(), 1);
+        assert_eq!(patient.apply_fix(&found.only("error", kind, &["Bad", words])).devices(), 1);
     }
 }
 
@@ -47,7 +47,7 @@ fn only_the_chosen_devices_are_tried() {
 fn options_that_break_a_real_compiler_are_found() {
     let mut patient = Patient::new(Machine::builder().driver(Real::pocl()));
     patient.export("POCL_EXTRA_BUILD_FLAGS", "-Dvalues=broken+");
-    patient.mend(&patient.examine().only(
+    patient.apply_fix(&patient.examine().only(
         "error",
         "cannot-build",
         &["error: ", "POCL_EXTRA_BUILD_FLAGS"],
@@ -71,7 +71,7 @@ fn a_fault_in_a_query_is_an_error_only_where_every_program_asks_it() {
 
     let mut patient = crashing(id::NAME);
     let found = patient.examine().only("error", "crash", &["CL_DEVICE_NAME", "bad.icd"]);
-    assert_eq!(patient.mend(&found).devices(), 1);
+    assert_eq!(patient.apply_fix(&found).devices(), 1);
 }
 
 #[test]

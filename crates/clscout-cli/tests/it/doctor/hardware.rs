@@ -71,7 +71,7 @@ fn an_installed_driver_with_no_icd_file_gets_its_one_line() {
 
         let found = patient.examine().only("error", "unregistered-driver", &["nvidia.icd"]);
         assert_eq!(found.fix().contains(" libnvidia-opencl.so.1 >"), folder == "on the path");
-        assert_eq!(patient.mend(&found).devices(), 2);
+        assert_eq!(patient.apply_fix(&found).devices(), 2);
     }
 }
 

@@ -1,4 +1,4 @@
-//! `.icd` files as people save them, and fixes that really mend them.
+//! `.icd` files as people save them, and fixes that really fix them.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -32,7 +32,7 @@ fn a_file_that_loaders_misread_is_rewritten() {
 
         let found = patient.examine().only("error", "icd-malformed", &[cause]);
         assert_eq!((found.devices(), &found.problems()[0]["driver"]), (1, &text(&icd).into()));
-        assert_eq!(patient.mend(&found).devices(), 2, "{cause}");
+        assert_eq!(patient.apply_fix(&found).devices(), 2, "{cause}");
     }
 }
 
@@ -46,7 +46,7 @@ fn each_of_several_names_gets_a_file() {
         format!("{}\nand also\n{}\n", text(&libraries[0]), text(&libraries[1])),
     );
     let found = patient.examine().only("warning", "icd-malformed", &["only the first"]);
-    assert_eq!(patient.mend(&found).devices(), 2);
+    assert_eq!(patient.apply_fix(&found).devices(), 2);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn what_this_loader_reads_rightly_is_no_fault() {
 }
 
 #[test]
-fn what_names_no_library_is_set_aside() {
+fn what_names_no_library_is_disabled() {
     type Make = fn(&std::path::Path);
     let cases: [(Make, &str); 6] = [
         (|path| fs::write(path, "").unwrap(), "is empty"),
@@ -75,7 +75,7 @@ fn what_names_no_library_is_set_aside() {
         make(&patient.path("vendors/x.icd"));
         let earlier = patient.write("vendors/x.icd.disabled", "kept");
         let found = patient.examine().only("error", "icd-malformed", &[cause]);
-        patient.mend(&found);
+        patient.apply_fix(&found);
         assert_eq!(fs::read(earlier).unwrap(), b"kept");
     }
 }
@@ -85,7 +85,7 @@ fn a_named_pipe_is_blamed_for_the_hang() {
     let mut patient = Patient::working();
     assert!(Command::new("mkfifo").arg(patient.path("vendors/x.icd")).status().unwrap().success());
     let found = Found::of(patient.run("doctor --json --timeout 2"));
-    patient.mend(&found.only("error", "icd-malformed", &["named pipe", "for ever"]));
+    patient.apply_fix(&found.only("error", "icd-malformed", &["named pipe", "for ever"]));
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_link_to_the_library_becomes_a_line_of_text() {
     let before = fs::read(&library).unwrap();
     symlink(&library, patient.path("vendors/x.icd")).unwrap();
     let found = patient.examine().only("error", "icd-malformed", &["a library itself"]);
-    patient.mend(&found);
+    patient.apply_fix(&found);
     assert_eq!(fs::read(library).unwrap(), before);
 }
 
@@ -105,7 +105,7 @@ fn a_wrong_extension_is_renamed_unless_it_is_meant() {
         let mut patient = Patient::working();
         patient.register(name, patient.install("lib/libx.so", &sound("x")));
         let found = patient.examine().only("warning", "icd-malformed", &["does not end in .icd"]);
-        assert_eq!(patient.mend(&found).devices(), 2, "{name}");
+        assert_eq!(patient.apply_fix(&found).devices(), 2, "{name}");
     }
     for name in ["x.icd.disabled", "x.icd.dpkg-old", "x.bak", "x.icd~"] {
         let mut patient = Patient::working();
@@ -115,7 +115,7 @@ fn a_wrong_extension_is_renamed_unless_it_is_meant() {
 
         fs::remove_file(patient.machine.icd("good")).unwrap();
         let found = patient.examine().only("error", "unregistered-driver", &[name]);
-        assert_eq!(patient.mend(&found).devices(), 1);
+        assert_eq!(patient.apply_fix(&found).devices(), 1);
     }
 }
 
@@ -129,7 +129,7 @@ fn every_file_of_one_library_is_named() {
 
     let files = [text(patient.machine.icd("good")), "a-copy-of-the-file.icd", "by-a-link.icd"];
     let found = patient.examine().only("warning", "duplicate-driver", &files);
-    assert_eq!((found.devices(), patient.mend(&found).devices()), (3, 1));
+    assert_eq!((found.devices(), patient.apply_fix(&found).devices()), (3, 1));
 }
 
 #[test]
@@ -150,10 +150,10 @@ fn fixes_are_quoted_for_any_name() {
         let icd = patient.write(file(b".icd"), format!("{}\r\n", text(&library)));
         assert!(!patient.run("doctor").stdout.contains(['\x1b', '\r']));
         let found = patient.examine().only("error", "icd-malformed", &[]);
-        assert_eq!(patient.mend(&found).devices(), 2);
+        assert_eq!(patient.apply_fix(&found).devices(), 2);
 
         fs::write(&icd, "").unwrap();
-        patient.mend(&patient.examine());
+        patient.apply_fix(&patient.examine());
         assert!(patient.path(file(b".icd.disabled")).exists() && !patient.path("ran").exists());
     }
 }

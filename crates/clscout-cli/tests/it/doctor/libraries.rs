@@ -50,7 +50,7 @@ fn each_kind_of_file_has_its_own_reason() {
         let icd = patient.register("x.icd", patient.write("lib/libx.so", content(&patient)));
         let found = patient.examine().only("error", "library-unloadable", &[cause]);
         assert_eq!((found.devices(), &found.problems()[0]["driver"]), (1, &text(&icd).into()));
-        patient.mend(&found);
+        patient.apply_fix(&found);
     }
 }
 
@@ -65,7 +65,7 @@ fn a_library_may_be_missing_in_several_ways() {
         (patient.path("lib"), "library-unloadable", "is a folder"),
     ] {
         patient.register("x.icd", &name);
-        patient.mend(&patient.examine().only("error", kind, &[text(&name), cause]));
+        patient.apply_fix(&patient.examine().only("error", kind, &[text(&name), cause]));
     }
 }
 
@@ -77,7 +77,7 @@ fn the_library_that_was_meant_takes_its_place() {
         patient.install("lib/libx.so.2.0", &sound("x"));
         patient.register("x.icd", patient.path(format!("lib/{named}")));
         let found = patient.examine().only("error", kind, &["libx.so.2.0 is installed"]);
-        assert_eq!(patient.mend(&found).devices(), 2);
+        assert_eq!(patient.apply_fix(&found).devices(), 2);
     }
 }
 
@@ -115,7 +115,7 @@ fn a_missing_symbol_is_named() {
     let mut patient = Patient::working();
     let source = "extern int nowhere_defined; int *uses = &nowhere_defined;";
     patient.register("x.icd", compile(&patient, "lib/libx.so", source, &["-shared"]));
-    patient.mend(&patient.examine().only(
+    patient.apply_fix(&patient.examine().only(
         "error",
         "library-unloadable",
         &["symbol nowhere_defined"],
@@ -143,7 +143,7 @@ fn a_driver_that_declines_has_found_no_hardware() {
 }
 
 #[test]
-fn a_driver_that_harms_the_process_is_set_aside() {
+fn a_driver_that_harms_the_process_is_disabled() {
     for (fault, kind) in [(Fault::Crash, "crash"), (Fault::Exit(3), "exit"), (Fault::Hang, "hang")]
     {
         let mut patient = Patient::working();
@@ -151,15 +151,15 @@ fn a_driver_that_harms_the_process_is_set_aside() {
         patient.register("bad.icd", patient.install("lib/libbad.so", &bad));
         let found = Found::of(patient.run("doctor --json --timeout 2"));
         assert_eq!(found.devices(), 1);
-        patient.mend(&found.only("error", kind, &["bad.icd"]));
+        patient.apply_fix(&found.only("error", kind, &["bad.icd"]));
     }
 }
 
 #[test]
-fn one_of_two_drivers_that_clash_is_set_aside() {
+fn one_of_two_drivers_that_clash_is_disabled() {
     let mut patient = Patient::working();
     let jealous = sound("bad").fault(Stage::PlatformList, Fault::AbortBeside("good".into()));
     patient.register("bad.icd", patient.install("lib/libbad.so", &jealous));
     let found = patient.examine().only("warning", "clash", &["good.icd", "bad.icd"]);
-    assert_eq!((found.devices(), patient.mend(&found).devices()), (2, 1));
+    assert_eq!((found.devices(), patient.apply_fix(&found).devices()), (2, 1));
 }

@@ -30,7 +30,7 @@ fn the_versioned_name_alone_is_enough() {
 fn a_loader_that_cannot_be_loaded_is_the_one_error() {
     let mut patient = Patient::working();
     patient.export("CLSCOUT_LOADER", "/no/libOpenCL.so.1");
-    patient.mend(&patient.examine().only("error", "no-loader", &["/no/libOpenCL.so.1"]));
+    patient.apply_fix(&patient.examine().only("error", "no-loader", &["/no/libOpenCL.so.1"]));
 }
 
 #[test]
@@ -42,7 +42,10 @@ fn an_ignored_list_of_libraries_names_both_loaders() {
     let words = ["OCL_ICD_FILENAMES", "ocl-icd", text(&cuda), "nvidia.icd"];
     let found = patient.examine().only("error", "ignored-variable", &words);
     assert_eq!(found.json["chain"][1]["name"], text(&cuda));
-    assert_eq!(patient.mend(&found).notes("ignored-variable", &["OCL_ICD_FILENAMES"]).devices(), 2);
+    assert_eq!(
+        patient.apply_fix(&found).notes("ignored-variable", &["OCL_ICD_FILENAMES"]).devices(),
+        2
+    );
 }
 
 #[test]
@@ -90,7 +93,7 @@ fn an_empty_folder_points_to_the_drivers_that_it_hides_or_to_a_package() {
 fn a_misspelt_variable_is_spelt_anew() {
     let mut patient = Patient::working();
     patient.export("OCL_ICD_PLATFORMS_SORT", "none");
-    patient.mend(&patient.examine().only(
+    patient.apply_fix(&patient.examine().only(
         "warning",
         "ignored-variable",
         &["OCL_ICD_PLATFORM_SORT=none"],
@@ -103,7 +106,7 @@ fn a_layer_that_the_loader_skips_is_named() {
     let driver = patient.install("lib/libx.so", &sound("x"));
     for (layer, cause) in [("/no/liblayer.so", "does not exist"), ("libm.so.6", "clInitLayer")] {
         patient.export("OPENCL_LAYERS", layer);
-        patient.mend(&patient.examine().only("warning", "bad-layer", &[layer, cause]));
+        patient.apply_fix(&patient.examine().only("warning", "bad-layer", &[layer, cause]));
     }
     patient.export("OPENCL_LAYERS", format!("/no/liblayer.so:{}", text(&driver)));
     patient.examine().has("note", "bad-layer", &["only the first layer"]);
@@ -123,7 +126,7 @@ fn a_driver_that_the_loader_drops_without_a_word_is_found() {
     let odd = Driver::new("odd").platform(platform.device(passing(Device::gpu("Odd"))));
     let mut patient = Patient::new(Machine::builder().drivers([sound("good"), odd]));
     let found = patient.examine().only("error", "driver-error", &["odd.icd", "cl_khr_icd"]);
-    assert_eq!(patient.mend(&found).devices(), 2);
+    assert_eq!(patient.apply_fix(&found).devices(), 2);
 }
 
 #[test]
@@ -173,5 +176,5 @@ fn a_repeated_file_is_explained_under_a_loader_that_lists_its_library_once() {
     let words = ["x.icd", "x-again.icd", "this loader lists it once"];
     let found = patient.examine().only("warning", "duplicate-driver", &words);
     assert!(found.json["chain"].to_string().contains("loaded already as"), "{}", found.json);
-    assert_eq!((found.devices(), patient.mend(&found).devices()), (1, 1));
+    assert_eq!((found.devices(), patient.apply_fix(&found).devices()), (1, 1));
 }

@@ -107,9 +107,9 @@ impl Patient {
         Found::of(self.run("doctor --json"))
     }
 
-    /// Runs the fix of the one problem, and checks that it leaves nothing to mend.
+    /// Runs the fix of the one problem, and checks that it leaves nothing to fix.
     #[track_caller]
-    pub fn mend(&mut self, found: &Found) -> Found {
+    pub fn apply_fix(&mut self, found: &Found) -> Found {
         let fix = found.fix();
         if fix.starts_with("export ") || fix.starts_with("unset ") {
             self.setup += &format!("{fix}\n");

@@ -31,8 +31,8 @@ fn an_edited_value_wins_over_raw_bytes_and_errors() {
     assert_eq!(rewritten(&renamed)["devices"][0]["raw"].get("CL_DEVICE_NAME"), None);
 
     for size in [json!(65536), json!("65536"), json!(6.5536e4)] {
-        let mended = device(&with_property("CL_DEVICE_LOCAL_MEM_SIZE", size));
-        assert_eq!(mended.query("local_mem_size").unwrap().as_u64(), Some(65536));
+        let fixed = device(&with_property("CL_DEVICE_LOCAL_MEM_SIZE", size));
+        assert_eq!(fixed.query("local_mem_size").unwrap().as_u64(), Some(65536));
     }
 }
 
