@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 #[cfg(feature = "isolate")]
-use crate::exec::{Deadline, Executor, Program, Timeouts, WaitHook};
+use crate::exec::{Deadline, Executor, Timeouts, WaitHook, WorkerProgram};
 use crate::machine::Discovery;
 
 /// The worker of every `Options` that names none. `isolate::init` sets it.
 #[cfg(feature = "isolate")]
-pub(crate) static DEFAULT_WORKER: OnceLock<Program> = OnceLock::new();
+pub(crate) static DEFAULT_WORKER: OnceLock<WorkerProgram> = OnceLock::new();
 
 /// Finds every platform and device, through the system's OpenCL loader.
 ///
@@ -185,7 +185,7 @@ impl Options {
         let program = match &self.isolation {
             Isolation::Default => DEFAULT_WORKER.get().cloned(),
             Isolation::Off => None,
-            Isolation::Worker(path) => Some(Program::Other(path.clone())),
+            Isolation::Worker(path) => Some(WorkerProgram::Other(path.clone())),
         };
         Executor {
             launcher: program.map(|program| Arc::new(program) as _),

@@ -13,17 +13,17 @@ use crate::value::{
 };
 
 pub(super) fn encode(kind: Kind, value: &Value, layout: Layout) -> Option<Vec<u8>> {
-    let mut writer = Writer { bytes: Vec::new(), layout };
-    writer.value(kind, value)?;
-    Some(writer.bytes)
+    let mut encoder = Encoder { bytes: Vec::new(), layout };
+    encoder.value(kind, value)?;
+    Some(encoder.bytes)
 }
 
-struct Writer {
+struct Encoder {
     bytes: Vec<u8>,
     layout: Layout,
 }
 
-impl Writer {
+impl Encoder {
     fn value(&mut self, kind: Kind, value: &Value) -> Option<()> {
         match kind {
             Kind::Bool => self.number(value.as_bool()?.into(), Width::U32),

@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::property::platform;
-use crate::exec::{Context, Executor, Listener, Step, Task};
+use crate::exec::{Executor, Listener, Step, Task, TaskContext};
 use crate::install::{LoaderFile, Restriction, Variables, library_name};
 use crate::machine::{Device, Discovery, Platform};
 use crate::opencl::{CallError, Loader, RawHandle, objects};
@@ -125,7 +125,7 @@ impl Task for LoaderTask {
         self.variables.clone()
     }
 
-    fn run(self, context: &mut Context<'_, LoaderAnswers>) {
+    fn run(self, context: &mut TaskContext<'_, LoaderAnswers>) {
         let Ok(loader) = context.load_loader() else {
             return context.send(LoaderAnswers::default());
         };
@@ -197,7 +197,7 @@ impl NullPlatform {
 /// Makes a context on a device without naming its platform.
 fn context_on(device: &Device) -> Reply<PlatformName> {
     let live = device.live().ok_or(Code::INVALID_DEVICE.number())?;
-    objects::Context::new(live.without_platform()).map_err(number)?;
+    objects::TaskContext::new(live.without_platform()).map_err(number)?;
     Ok(platform_name(device.platform()))
 }
 

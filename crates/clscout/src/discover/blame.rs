@@ -123,23 +123,23 @@ impl<'a> Culprit<'a> {
 }
 
 /// A fault, and the other queries that failed in the same way.
-struct Group<'a> {
+struct FaultGroup<'a> {
     first: &'a Fault,
     others: Vec<String>,
 }
 
 /// The driver's own faults, with those in queries grouped by how they ended.
-fn group_alike(faults: &[Fault]) -> Vec<Group<'_>> {
-    let mut groups: Vec<Group> = Vec::new();
+fn group_alike(faults: &[Fault]) -> Vec<FaultGroup<'_>> {
+    let mut groups: Vec<FaultGroup> = Vec::new();
     for fault in faults.iter().filter(|fault| fault.is_drivers_doing()) {
         if !groups.iter_mut().any(|group| group.takes(fault)) {
-            groups.push(Group { first: fault, others: Vec::new() });
+            groups.push(FaultGroup { first: fault, others: Vec::new() });
         }
     }
     groups
 }
 
-impl Group<'_> {
+impl FaultGroup<'_> {
     /// Adds `fault` if it belongs here, and says whether it does.
     fn takes(&mut self, fault: &Fault) -> bool {
         let (Step::Query(first), Step::Query(next)) = (self.first.step, fault.step) else {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::driver_state::DriverState;
 use super::list::{Asks, ask};
-use crate::exec::{Budget, Context, Executor, Fault, Listener, Solo, Step, Task};
+use crate::exec::{Budget, Executor, Fault, Listener, Solo, Step, Task, TaskContext};
 use crate::opencl::{Icd, Live, Refusal};
 use crate::record::Allowance;
 use crate::sys::pool;
@@ -131,7 +131,7 @@ impl Task for CoLoadTask {
     type Message = usize;
 
     /// Loads every library before it starts any driver, as ocl-icd does.
-    fn run(self, context: &mut Context<'_, usize>) {
+    fn run(self, context: &mut TaskContext<'_, usize>) {
         let mut loaded = Vec::new();
         for (position, member) in self.members.iter().enumerate() {
             context.send(position);

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::list::{Asks, ask, variable_value};
-use crate::exec::{Context, Executor, Listener, Step, Task};
+use crate::exec::{Executor, Listener, Step, Task, TaskContext};
 use crate::install::{LoaderFile, Registration};
 use crate::machine::{Device, Discovery, Pinned, precedence, start_driver};
 use crate::opencl::{Icd, Listing, Live, Loader};
@@ -147,7 +147,7 @@ impl Task for HintTask {
     const NAME: &'static str = "hint";
     type Message = DeviceOpened;
 
-    fn run(self, context: &mut Context<'_, DeviceOpened>) {
+    fn run(self, context: &mut TaskContext<'_, DeviceOpened>) {
         let Ok(loader) = context.load_loader() else { return };
         for registration in self.0.registrations(loader) {
             context.announce(Step::LoadDriver);

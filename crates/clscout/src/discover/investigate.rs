@@ -19,7 +19,7 @@ use crate::sys::pool;
 pub(super) fn each_driver(executor: &Executor, mut joint: DriverState, fault: &Fault) -> Findings {
     let setup = joint.setup.clone().unwrap_or_default();
     let order_is_unknown = joint.listing.is_none();
-    let mut drivers = Drivers::of(&setup, order_is_unknown);
+    let mut drivers = DriverStates::of(&setup, order_is_unknown);
     // Where the loader got as far as a list, its order and the answers so far stand.
     let loaders_order =
         joint.listing.is_some().then(|| order::split(&mut joint, &mut drivers.states));
@@ -74,13 +74,13 @@ impl FailedQuery {
 }
 
 /// A state for each driver that the loader would list.
-struct Drivers {
+struct DriverStates {
     states: Vec<DriverState>,
     /// The library of each. Two `.icd` files may name the same one.
     libraries: Vec<PathBuf>,
 }
 
-impl Drivers {
+impl DriverStates {
     fn of(setup: &LoaderSetup, order_is_unknown: bool) -> Self {
         let linker = Linker::new();
         let mut drivers = Self { states: Vec::new(), libraries: Vec::new() };

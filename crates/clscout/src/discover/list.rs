@@ -6,7 +6,7 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use crate::exec::{Context, Question, Route, Solo, Step, Task};
+use crate::exec::{Question, Route, Solo, Step, Task, TaskContext};
 use crate::install::{
     LoaderEntry, LoaderFile, LoaderKind, Registration, Restriction, Variables, variable,
 };
@@ -89,7 +89,7 @@ impl Task for ListTask {
         self.route.variables()
     }
 
-    fn run(self, context: &mut Context<'_, ListMessage>) {
+    fn run(self, context: &mut TaskContext<'_, ListMessage>) {
         let loader = match context.load_loader() {
             Ok(loader) => loader,
             Err(problem) => return context.send(ListMessage::NoLoader(problem)),
@@ -110,7 +110,7 @@ impl Task for ListTask {
 /// Lists the platforms of every driver, each with the driver that it belongs to.
 fn every_platform(
     loader: &'static Loader,
-    context: &mut Context<'_, ListMessage>,
+    context: &mut TaskContext<'_, ListMessage>,
 ) -> Result<Listing, Refusal> {
     let path = loader.path.to_string_lossy().into_owned();
     let (setup, registered) = match LoaderFile::read(&loader.path) {
@@ -128,7 +128,12 @@ fn every_platform(
 }
 
 /// Puts the questions to `live`, and sends the answers. Each driver starts with `allowance`.
-pub(super) fn ask<M>(live: &Live, asks: Asks, allowance: Allowance, context: &mut Context<'_, M>) {
+pub(super) fn ask<M>(
+    live: &Live,
+    asks: Asks,
+    allowance: Allowance,
+    context: &mut TaskContext<'_, M>,
+) {
     let devices = live.platforms.iter().map(|platform| platform.device_count());
     let device_counts: Vec<_> = match asks {
         Asks::Platforms => devices.map(|_| 0).collect(),

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::job::{Job, JobMessage, OnDevice, Reporter};
-use super::task::{Event, Listener};
+use super::task::{Listener, TaskEvent};
 use super::{Budget, Ending, Executor, Fault, Step};
 use crate::machine::Device;
 use crate::problem::{Problem, ProblemKind, Severity, Subject};
@@ -157,7 +157,7 @@ fn run_job_here<J: Job>(
 ) -> Result<J::Output, Problem> {
     let (live, _) = device.attach().map_err(|error| unusable(error.to_string(), device))?;
     let send = &mut |event| {
-        if let Event::Message(progress) = event {
+        if let TaskEvent::Message(progress) = event {
             on_progress(progress);
         }
     };

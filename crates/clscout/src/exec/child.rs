@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process;
 
 use super::protocol::{self, Request};
-use super::task::Event;
-use super::{Context, Step, Task};
+use super::task::TaskEvent;
+use super::{Step, Task, TaskContext};
 use crate::sys;
 
 /// The status of a child that was given a request that it cannot serve.
@@ -37,18 +37,18 @@ pub(super) fn serve(handlers: &[Handler], request: &[u8], mut supervisor: impl W
         eprintln!("the request is not understood: {error}");
         process::exit(BAD_REQUEST);
     }
-    send(&mut supervisor, &Event::<()>::Step(Step::Unload));
+    send(&mut supervisor, &TaskEvent::<()>::Step(Step::Unload));
     process::exit(0)
 }
 
 fn run<T: Task>(request: &Request, supervisor: &mut dyn Write) -> serde_json::Result<()> {
     let task: T = request.task()?;
     let loader = request.loader.as_ref().map(Path::new);
-    task.run(&mut Context { loader, send: &mut |event| send(supervisor, &event) });
+    task.run(&mut TaskContext { loader, send: &mut |event| send(supervisor, &event) });
     Ok(())
 }
 
-fn send(supervisor: &mut dyn Write, event: &Event<impl serde::Serialize>) {
+fn send(supervisor: &mut dyn Write, event: &TaskEvent<impl serde::Serialize>) {
     if protocol::write_event(supervisor, event).is_err() {
         // Nobody is listening.
         process::exit(1);

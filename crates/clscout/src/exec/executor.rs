@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::process::last_words;
 use super::protocol::Request;
-use super::task::{Context, Listener, Task};
+use super::task::{Listener, Task, TaskContext};
 use super::watch::{Launcher, Watch};
 use super::{Budget, Deadline, Ending, Fault, Step, Timeouts};
 use crate::sys::Exit;
@@ -125,5 +125,5 @@ impl Executor {
 
 fn run_here<T: Task>(task: T, loader: Option<&Path>, listener: &mut dyn Listener<T::Message>) {
     let mut step = Step::Start;
-    task.run(&mut Context { loader, send: &mut |event| event.deliver(&mut step, listener) });
+    task.run(&mut TaskContext { loader, send: &mut |event| event.deliver(&mut step, listener) });
 }

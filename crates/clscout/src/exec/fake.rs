@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 pub(crate) use super::protocol::Request;
-use super::task::Event;
+use super::task::TaskEvent;
 use super::watch::{Launcher, News, Worker};
 use super::{Ending, Executor, Step, Timeouts};
 use crate::install::Variables;
@@ -56,15 +56,15 @@ impl Script {
     }
 
     pub(crate) fn announce(&mut self, step: Step) {
-        self.say(News::Events(vec![Event::Step(step)]));
+        self.say(News::Events(vec![TaskEvent::Step(step)]));
     }
 
     pub(crate) fn answer(&mut self, answer: Answer) {
-        self.say(News::Events(vec![Event::Answer(answer)]));
+        self.say(News::Events(vec![TaskEvent::Answer(answer)]));
     }
 
     pub(crate) fn send(&mut self, message: &impl Serialize) {
-        self.say(News::Events(vec![Event::Message(serde_json::to_vec(message).unwrap())]));
+        self.say(News::Events(vec![TaskEvent::Message(serde_json::to_vec(message).unwrap())]));
     }
 
     pub(crate) fn end(&mut self, exit: Exit) {

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::task::Event;
-use super::{Context, Route, Solo, Step, Task};
+use super::task::TaskEvent;
+use super::{Route, Solo, Step, Task, TaskContext};
 use crate::install::{LoaderFile, Restriction, Variables};
 use crate::machine::{Device, Locator};
 
@@ -26,23 +26,23 @@ pub(crate) trait Job: Clone + Send + Sync + Serialize + DeserializeOwned + 'stat
 }
 
 /// What a running job tells its caller through.
-pub(crate) struct Reporter<'a, P>(RefCell<&'a mut dyn FnMut(Event<P>)>);
+pub(crate) struct Reporter<'a, P>(RefCell<&'a mut dyn FnMut(TaskEvent<P>)>);
 
 impl<'a, P> Reporter<'a, P> {
-    pub(super) fn new(send: &'a mut dyn FnMut(Event<P>)) -> Self {
+    pub(super) fn new(send: &'a mut dyn FnMut(TaskEvent<P>)) -> Self {
         Self(RefCell::new(send))
     }
 
     #[cfg(any(feature = "bench", feature = "clinfo", feature = "doctor"))]
     pub(crate) fn progress(&self, progress: P) {
-        self.0.borrow_mut()(Event::Message(progress));
+        self.0.borrow_mut()(TaskEvent::Message(progress));
     }
 
     /// Calls a compiler, which may stay silent for longer than any other call.
     pub(crate) fn compiling<T>(&self, compile: impl FnOnce() -> T) -> T {
-        self.0.borrow_mut()(Event::Step(Step::Compile));
+        self.0.borrow_mut()(TaskEvent::Step(Step::Compile));
         let result = compile();
-        self.0.borrow_mut()(Event::Step(Step::UseDevice));
+        self.0.borrow_mut()(TaskEvent::Step(Step::UseDevice));
         result
     }
 }
@@ -76,7 +76,7 @@ impl<J: Job> OnDevice<J> {
         Self { job, route, locator: Locator::of(device) }
     }
 
-    fn find_device<M>(&self, context: &mut Context<'_, M>) -> Result<Device, String> {
+    fn find_device<M>(&self, context: &mut TaskContext<'_, M>) -> Result<Device, String> {
         let loader = context.load_loader().map_err(|problem| problem.message().to_owned())?;
         let platforms = self.route.platforms(loader, context).map_err(|why| format!("it {why}"))?;
         let listing = context.list_devices(platforms);
@@ -93,7 +93,7 @@ impl<J: Job> Task for OnDevice<J> {
         self.route.variables()
     }
 
-    fn run(self, context: &mut Context<'_, Self::Message>) {
+    fn run(self, context: &mut TaskContext<'_, Self::Message>) {
         let device = match self.find_device(context) {
             Ok(device) => device,
             Err(why) => return context.send(JobMessage::Done(Err(why))),
@@ -102,9 +102,9 @@ impl<J: Job> Task for OnDevice<J> {
         let output = self.job.run(
             &device,
             &Reporter::new(&mut |event| match event {
-                Event::Step(step) => context.announce(step),
-                Event::Message(progress) => context.send(JobMessage::Progress(progress)),
-                Event::Answer(_) => {}
+                TaskEvent::Step(step) => context.announce(step),
+                TaskEvent::Message(progress) => context.send(JobMessage::Progress(progress)),
+                TaskEvent::Answer(_) => {}
             }),
         );
         context.send(JobMessage::Done(Ok(output)));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Step};
+use super::{Step, TaskContext};
 use crate::install::{Restriction, Variables, library_name};
 use crate::opencl::{Icd, Listing, Loader, Refusal};
 use crate::record::Driver;
@@ -63,7 +63,7 @@ impl Route {
     pub(crate) fn platforms<M>(
         &self,
         loader: &'static Loader,
-        context: &mut Context<'_, M>,
+        context: &mut TaskContext<'_, M>,
     ) -> Result<Listing, Refusal> {
         let Some(solo) = self.solo() else {
             context.announce(Step::ListPlatforms);
@@ -79,7 +79,7 @@ impl Route {
     }
 }
 
-impl<M> Context<'_, M> {
+impl<M> TaskContext<'_, M> {
     /// Lists the devices of each platform, as a step of its own.
     pub(crate) fn list_devices(&mut self, platforms: Listing) -> Listing {
         platforms.with_devices(|| self.announce(Step::ListDevices))

@@ -24,7 +24,7 @@ pub(crate) trait Task: Serialize + DeserializeOwned {
         Variables::new()
     }
 
-    fn run(self, context: &mut Context<'_, Self::Message>);
+    fn run(self, context: &mut TaskContext<'_, Self::Message>);
 }
 
 /// What a task is about to do. The last one before a fault is the one to blame.
@@ -69,7 +69,7 @@ impl Step {
 
 /// One thing that a task tells its caller. Each is a sign of life.
 #[derive(Debug)]
-pub(crate) enum Event<M> {
+pub(crate) enum TaskEvent<M> {
     Step(Step),
     /// The answer to the query of the last step.
     Answer(Answer),
@@ -77,25 +77,25 @@ pub(crate) enum Event<M> {
 }
 
 /// The task's side of the conversation.
-pub(crate) struct Context<'a, M> {
+pub(crate) struct TaskContext<'a, M> {
     /// The loader to use in place of the system's.
     pub(super) loader: Option<&'a Path>,
-    pub(super) send: &'a mut dyn FnMut(Event<M>),
+    pub(super) send: &'a mut dyn FnMut(TaskEvent<M>),
 }
 
-impl<M> Context<'_, M> {
+impl<M> TaskContext<'_, M> {
     pub(crate) fn announce(&mut self, step: Step) {
-        (self.send)(Event::Step(step));
+        (self.send)(TaskEvent::Step(step));
     }
 
     /// Announces a query, asks it by calling `ask`, and sends the answer.
     pub(crate) fn query(&mut self, question: Question, ask: impl FnOnce() -> Answer) {
         self.announce(Step::Query(question));
-        (self.send)(Event::Answer(ask()));
+        (self.send)(TaskEvent::Answer(ask()));
     }
 
     pub(crate) fn send(&mut self, message: M) {
-        (self.send)(Event::Message(message));
+        (self.send)(TaskEvent::Message(message));
     }
 
     pub(crate) fn load_loader(&mut self) -> Result<&'static Loader, Problem> {
@@ -119,7 +119,7 @@ pub(crate) trait Listener<M> {
     }
 }
 
-impl<M> Event<M> {
+impl<M> TaskEvent<M> {
     /// Hands this to `listener`, and keeps `step` at the last one that was announced.
     pub(super) fn deliver(self, step: &mut Step, listener: &mut dyn Listener<M>) {
         match (self, *step) {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::deadline::{Budget, Counts};
 use super::executor::WaitHook;
 use super::protocol::{RawEvent, Request};
-use super::task::{Event, Listener};
+use super::task::{Listener, TaskEvent};
 use super::{Ending, Step};
 use crate::install::Variables;
 use crate::text::escape;
@@ -131,7 +131,7 @@ impl Watch {
         listener: &mut dyn Listener<M>,
     ) -> Option<Ending> {
         for event in events {
-            match Event::from_raw(event) {
+            match TaskEvent::from_raw(event) {
                 Some(event) => event.deliver(&mut self.step, listener),
                 None => return Some(Ending::garbled()),
             }

@@ -35,7 +35,7 @@ use std::ffi::c_void;
 
 pub use choice::Choice;
 
-use crate::exec::{self, Program};
+use crate::exec::{self, WorkerProgram};
 use crate::options::DEFAULT_WORKER;
 use crate::worker::HANDLERS;
 
@@ -61,7 +61,7 @@ pub fn init() {
 
 fn init_for(caller: *const c_void) {
     exec::serve_if_worker(HANDLERS);
-    DEFAULT_WORKER.get_or_init(|| Program::own(caller));
+    DEFAULT_WORKER.get_or_init(|| WorkerProgram::own(caller));
 }
 
 /// Whether [`init`] has been called, so that drivers run in workers by default.

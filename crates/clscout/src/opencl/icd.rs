@@ -33,7 +33,7 @@ type SetDispatchData = unsafe extern "system" fn(RawHandle, *const Address) -> i
 
 /// How every object of a driver starts. Only version 2 has the second field.
 #[repr(C)]
-struct Header {
+struct ObjectHeader {
     table: *const Address,
     dispatch_data: Address,
 }
@@ -144,7 +144,7 @@ impl Icd {
     /// `platform` is one of this driver's.
     unsafe fn table(self, platform: Handle) -> Option<&'static Api> {
         // SAFETY: every platform starts with a pointer to its table.
-        let table = unsafe { (*platform.0.cast::<Header>()).table };
+        let table = unsafe { (*platform.0.cast::<ObjectHeader>()).table };
         if table.is_null() {
             return None;
         }
@@ -170,7 +170,7 @@ impl Icd {
             let set: SetDispatchData = self.find(c"clIcdSetPlatformDispatchDataKHR")?;
             // The driver copies the data into each object, and a loader that gets such an object
             // calls through it. So it is the table that loaders use, and is never replaced.
-            if (*platform.0.cast::<Header>()).dispatch_data.is_null() {
+            if (*platform.0.cast::<ObjectHeader>()).dispatch_data.is_null() {
                 let table = dispatch::table(|name| find(platform.0, name.as_ptr()));
                 set(platform.0, table.leak().as_ptr());
             }
@@ -220,7 +220,7 @@ fn platform_version(api: &Api, platform: Handle) -> Option<(u32, u32)> {
 pub(super) unsafe fn marks(platform: Handle) -> [Address; 2] {
     // SAFETY: loaders list only platforms that start with a pointer to a table.
     unsafe {
-        let table = (*platform.0.cast::<Header>()).table;
+        let table = (*platform.0.cast::<ObjectHeader>()).table;
         [table.cast(), *table.add(dispatch::PLATFORM_INFO)]
     }
 }

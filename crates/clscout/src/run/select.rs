@@ -20,7 +20,7 @@ use crate::value::DeviceIndex;
 ///
 /// A machine from a file is replayed without its faults, so nothing is left out of it.
 pub fn select(machine: &Discovery, selector: Option<&Selector>) -> Selection {
-    let (any, drivers) = (Selector::any(), Drivers::of(machine));
+    let (any, drivers) = (Selector::any(), DriverLibraries::of(machine));
     let chooser = selector.unwrap_or(&any);
     let problems = if machine.source().is_none() { machine.problems() } else { &[] };
 
@@ -42,7 +42,7 @@ pub fn select(machine: &Discovery, selector: Option<&Selector>) -> Selection {
 fn without_clash(
     selection: Selection,
     clashing: &[String],
-    drivers: &Drivers,
+    drivers: &DriverLibraries,
     selector: &Selector,
 ) -> Selection {
     let ranked = selection.devices();
@@ -74,13 +74,13 @@ fn withheld(cause: &str, device: DeviceIndex) -> Reason {
 }
 
 /// The library behind each driver. Two `.icd` files may name one, and problems name only one file.
-struct Drivers {
+struct DriverLibraries {
     by_name: HashMap<String, PathBuf>,
     /// The name of an implementation that is its own loader, and so has platforms with no driver.
     loader: Option<String>,
 }
 
-impl Drivers {
+impl DriverLibraries {
     fn of(machine: &Discovery) -> Self {
         let (linker, mut by_name) = (Linker::new(), HashMap::new());
         for platform in machine.platforms() {

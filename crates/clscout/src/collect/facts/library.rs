@@ -15,9 +15,9 @@ use crate::hardware::{KnownDriver, stem};
 use crate::install::{Architecture, Linker, Unread, Unreadable, os_string, read_regular};
 
 #[cfg(target_pointer_width = "64")]
-type Header = elf::FileHeader64<Endianness>;
+type ElfHeader = elf::FileHeader64<Endianness>;
 #[cfg(not(target_pointer_width = "64"))]
-type Header = elf::FileHeader32<Endianness>;
+type ElfHeader = elf::FileHeader32<Endianness>;
 
 /// Enough of a file to tell what it is.
 const START: u64 = 512;
@@ -114,7 +114,7 @@ fn elf_fault(path: &Path) -> Option<FileFault> {
 }
 
 fn header_fault(data: &ReadCache<File>, length: u64) -> object::Result<Option<FileFault>> {
-    let header = Header::parse(data)?;
+    let header = ElfHeader::parse(data)?;
     let endian = header.endian()?;
     if header.e_type(endian) != elf::ET_DYN {
         return Ok(Some(FileFault::NotShared));
@@ -127,7 +127,7 @@ fn header_fault(data: &ReadCache<File>, length: u64) -> object::Result<Option<Fi
 /// Whether a library exports a function, where its table of symbols can be read.
 fn exports(path: &Path, function: &str) -> Option<bool> {
     let data = &ReadCache::new(File::open(path).ok()?);
-    let header = Header::parse(data).ok()?;
+    let header = ElfHeader::parse(data).ok()?;
     let endian = header.endian().ok()?;
     let sections = header.sections(endian, data).ok()?;
     let symbols = sections.symbols(endian, data, elf::SHT_DYNSYM).ok().filter(|s| !s.is_empty())?;

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(crate) use program::Program;
+pub(crate) use program::WorkerProgram;
 use transcript::Transcript;
 pub(super) use transcript::last_words;
 
@@ -40,7 +40,7 @@ struct WorkerProcess {
 }
 
 impl WorkerProcess {
-    fn start(mut command: Command, request: Request, program: Program) -> io::Result<Self> {
+    fn start(mut command: Command, request: Request, program: WorkerProgram) -> io::Result<Self> {
         // One pipe takes both streams, so that the complaints of a program that is no worker are seen.
         let (output, its_end) = io::pipe()?;
         command.stdin(Stdio::piped()).stdout(its_end.try_clone()?).stderr(its_end);
@@ -52,7 +52,7 @@ impl WorkerProcess {
         let input = supervisor.stdin.take().map(Arc::new);
         let (sender, news) = mpsc::channel();
         let printed = Arc::default();
-        let reader = Reader { program, news: sender, printed: Arc::clone(&printed) };
+        let reader = FrameReader { program, news: sender, printed: Arc::clone(&printed) };
         let (started, lifeline) = (Instant::now(), input.clone());
         let mut worker = Self { supervisor, started, lifeline, news, printed, reader: None };
         let input = input.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -132,13 +132,13 @@ impl Drop for WorkerProcess {
 
 /// The thread's share of a [`WorkerProcess`]. It goes on reading after the caller has lost
 /// interest, so that the supervisor is never kept from ending.
-struct Reader {
-    program: Program,
+struct FrameReader {
+    program: WorkerProgram,
     news: Sender<Option<News>>,
     printed: Arc<Mutex<Transcript>>,
 }
 
-impl Reader {
+impl FrameReader {
     fn talk(self, input: Arc<ChildStdin>, request: Request, output: PipeReader) {
         sys::process::ignore_broken_pipes();
         // A program that does not take the request is no worker, which the handshake will show.

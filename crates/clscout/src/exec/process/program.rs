@@ -20,7 +20,7 @@ const FIRST_RELEASE_SAYS: &str = "--clscout-worker is for the program's own use"
 const CALL_INIT_FIRST: &str = "call clscout::isolate::init() as the first statement of main";
 
 #[derive(Clone, Debug)]
-pub(crate) enum Program {
+pub(crate) enum WorkerProgram {
     /// A copy of the running program.
     Own(OwnProgram),
     /// Another program, by its path or by a name on the `PATH`.
@@ -29,7 +29,7 @@ pub(crate) enum Program {
     Unfit(&'static str),
 }
 
-impl Program {
+impl WorkerProgram {
     /// The running program, if a copy of it would get to the call of `init` that is being made.
     /// `caller` is an address in the code that makes it.
     pub(crate) fn own(caller: *const c_void) -> Self {
@@ -95,7 +95,7 @@ impl Program {
     }
 }
 
-impl Launcher for Program {
+impl Launcher for WorkerProgram {
     fn start(&self, request: Request, variables: Variables) -> Result<Box<dyn Worker>, String> {
         let mut command = self.command()?;
         command.arg(WORKER_ARGUMENT);

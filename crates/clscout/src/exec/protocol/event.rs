@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::frame;
-use crate::exec::task::Event;
+use crate::exec::task::TaskEvent;
 use crate::exec::{Question, Step};
 use crate::record::{Answer, Silence};
 use crate::value::Code;
@@ -24,46 +24,48 @@ const NOT_ASKED: u8 = b'U';
 const NO_DEVICE: u16 = u16::MAX;
 
 /// An event whose message is still JSON: only the task knows its type.
-pub(crate) type RawEvent = Event<Vec<u8>>;
+pub(crate) type RawEvent = TaskEvent<Vec<u8>>;
 
-impl<M: DeserializeOwned> Event<M> {
+impl<M: DeserializeOwned> TaskEvent<M> {
     pub(in crate::exec) fn from_raw(event: RawEvent) -> Option<Self> {
         Some(match event {
-            Event::Step(step) => Self::Step(step),
-            Event::Answer(answer) => Self::Answer(answer),
-            Event::Message(json) => Self::Message(serde_json::from_slice(&json).ok()?),
+            TaskEvent::Step(step) => Self::Step(step),
+            TaskEvent::Answer(answer) => Self::Answer(answer),
+            TaskEvent::Message(json) => Self::Message(serde_json::from_slice(&json).ok()?),
         })
     }
 }
 
 pub(in crate::exec) fn write_event(
     to: &mut dyn Write,
-    event: &Event<impl Serialize>,
+    event: &TaskEvent<impl Serialize>,
 ) -> io::Result<()> {
     match event {
-        Event::Step(Step::Query(question)) => frame::write(to, QUERY, &pack(*question)),
-        Event::Step(step) => frame::write_json(to, STEP, step),
-        Event::Answer(Answer::Bytes(bytes)) => frame::write(to, BYTES, bytes),
-        Event::Answer(Answer::Failed(code)) => {
+        TaskEvent::Step(Step::Query(question)) => frame::write(to, QUERY, &pack(*question)),
+        TaskEvent::Step(step) => frame::write_json(to, STEP, step),
+        TaskEvent::Answer(Answer::Bytes(bytes)) => frame::write(to, BYTES, bytes),
+        TaskEvent::Answer(Answer::Failed(code)) => {
             frame::write(to, FAILED, &code.number().to_le_bytes())
         }
-        Event::Answer(Answer::TooLarge(size)) => frame::write(to, TOO_LARGE, &size.to_le_bytes()),
-        Event::Answer(Answer::Silent(_)) => frame::write(to, NOT_ASKED, &[]),
-        Event::Message(message) => frame::write_json(to, MESSAGE, message),
+        TaskEvent::Answer(Answer::TooLarge(size)) => {
+            frame::write(to, TOO_LARGE, &size.to_le_bytes())
+        }
+        TaskEvent::Answer(Answer::Silent(_)) => frame::write(to, NOT_ASKED, &[]),
+        TaskEvent::Message(message) => frame::write_json(to, MESSAGE, message),
     }
 }
 
 fn decode(tag: u8, body: &[u8]) -> Option<RawEvent> {
     Some(match tag {
-        QUERY => Event::Step(Step::Query(unpack(body.try_into().ok()?))),
-        STEP => Event::Step(serde_json::from_slice(body).ok()?),
-        BYTES => Event::Answer(Answer::Bytes(body.to_vec())),
+        QUERY => TaskEvent::Step(Step::Query(unpack(body.try_into().ok()?))),
+        STEP => TaskEvent::Step(serde_json::from_slice(body).ok()?),
+        BYTES => TaskEvent::Answer(Answer::Bytes(body.to_vec())),
         FAILED => {
-            Event::Answer(Answer::Failed(Code::new(i32::from_le_bytes(body.try_into().ok()?))))
+            TaskEvent::Answer(Answer::Failed(Code::new(i32::from_le_bytes(body.try_into().ok()?))))
         }
-        TOO_LARGE => Event::Answer(Answer::TooLarge(u64::from_le_bytes(body.try_into().ok()?))),
-        NOT_ASKED => Event::Answer(Answer::Silent(Silence::NotAsked)),
-        MESSAGE => Event::Message(body.to_vec()),
+        TOO_LARGE => TaskEvent::Answer(Answer::TooLarge(u64::from_le_bytes(body.try_into().ok()?))),
+        NOT_ASKED => TaskEvent::Answer(Answer::Silent(Silence::NotAsked)),
+        MESSAGE => TaskEvent::Message(body.to_vec()),
         _ => return None,
     })
 }
@@ -103,29 +105,29 @@ impl EventReader {
 mod tests {
     use super::*;
 
-    fn query(device: Option<u16>) -> Event<String> {
-        Event::Step(Step::Query(Question { platform: 255, device, id: u32::MAX }))
+    fn query(device: Option<u16>) -> TaskEvent<String> {
+        TaskEvent::Step(Step::Query(Question { platform: 255, device, id: u32::MAX }))
     }
 
     #[test]
     fn events_survive_any_cut_of_the_stream() {
         let sent = [
             query(None),
-            Event::Answer(Answer::Bytes(b"GPU\0".to_vec())),
+            TaskEvent::Answer(Answer::Bytes(b"GPU\0".to_vec())),
             query(Some(4095)),
-            Event::Answer(Answer::Failed(Code::INVALID_VALUE)),
-            Event::Answer(Answer::TooLarge(1 << 42)),
-            Event::Answer(Answer::Bytes(Vec::new())),
-            Event::Message("done".to_owned()),
-            Event::Step(Step::Unload),
+            TaskEvent::Answer(Answer::Failed(Code::INVALID_VALUE)),
+            TaskEvent::Answer(Answer::TooLarge(1 << 42)),
+            TaskEvent::Answer(Answer::Bytes(Vec::new())),
+            TaskEvent::Message("done".to_owned()),
+            TaskEvent::Step(Step::Unload),
         ];
         let mut stream = Vec::new();
         sent.iter().for_each(|event| write_event(&mut stream, event).unwrap());
         for size in 1..=stream.len() {
             let mut reader = EventReader::default();
             let raw = stream.chunks(size).flat_map(|piece| reader.feed(piece).unwrap());
-            let got: Vec<Event<String>> =
-                raw.map(|event| Event::from_raw(event).unwrap()).collect();
+            let got: Vec<TaskEvent<String>> =
+                raw.map(|event| TaskEvent::from_raw(event).unwrap()).collect();
             assert_eq!(format!("{got:?}"), format!("{sent:?}"));
         }
     }

@@ -16,7 +16,7 @@ use crate::value::Code;
 /// The queries that failed with one code.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Error")]
-struct Group<Queries> {
+struct ErrorGroup<Queries> {
     /// What the driver returned.
     code: i32,
     /// The code's name in the Khronos registry.
@@ -66,7 +66,7 @@ impl<O> Default for Errors<O> {
 
 impl<O: Owner> Serialize for Errors<O> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.by_code.iter().map(|(&code, queries)| Group {
+        serializer.collect_seq(self.by_code.iter().map(|(&code, queries)| ErrorGroup {
             code,
             name: Code::new(code).name(),
             queries: queries.iter().map(|query| query.spelling(O::OBJECT)).collect::<Vec<_>>(),
@@ -89,7 +89,9 @@ impl<'de, O: Owner> Visitor<'de> for Errors<O> {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut groups: A) -> Result<Self, A::Error> {
         let mut entries = 0;
-        while let Some(Group { code, queries, .. }) = groups.next_element::<Group<Queries<O>>>()? {
+        while let Some(ErrorGroup { code, queries, .. }) =
+            groups.next_element::<ErrorGroup<Queries<O>>>()?
+        {
             entries += queries.0.len().max(1);
             within_limit(entries)?;
             if code == 0 {
@@ -135,6 +137,6 @@ impl<O> JsonSchema for Errors<O> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        Vec::<Group<Vec<String>>>::json_schema(generator)
+        Vec::<ErrorGroup<Vec<String>>>::json_schema(generator)
     }
 }

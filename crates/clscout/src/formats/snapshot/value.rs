@@ -48,7 +48,7 @@ impl SectionValue for Stored {
     fn read<'de, A: MapAccess<'de>>(key: QueryKey, map: &mut A) -> Result<Read<Self>, A::Error> {
         let Some(property) = key.property else { return map.next_value().map(Read::Foreign) };
         let (name, kind) = (property.name(), property.kind());
-        let reader = Reader { name, kind, room: &Cell::new(MAX_ITEMS) };
+        let reader = ValueReader { name, kind, room: &Cell::new(MAX_ITEMS) };
         let Some(value) = map.next_value_seed(reader)? else { return Ok(Read::Null) };
         match property.encode(&value, WIDE) {
             Some(bytes) => Ok(Read::Known(Self(bytes))),
@@ -94,14 +94,14 @@ fn exact(value: Value) -> Value {
 
 /// Reads any JSON as the value that [`Property::encode`] takes. Null is `None`.
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct ValueReader<'a> {
     name: &'static str,
     kind: Kind,
     /// How many more list items the value may have.
     room: &'a Cell<usize>,
 }
 
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
+impl<'de> DeserializeSeed<'de> for ValueReader<'_> {
     type Value = Option<Value>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -109,7 +109,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Reader<'_> {
+impl<'de> Visitor<'de> for ValueReader<'_> {
     type Value = Option<Value>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -196,7 +196,7 @@ impl Serialize for Integer {
 
 impl<'de> Deserialize<'de> for Integer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let reader = Reader { name: "a size", kind: Kind::Ulong, room: &Cell::new(1) };
+        let reader = ValueReader { name: "a size", kind: Kind::Ulong, room: &Cell::new(1) };
         let number = reader.deserialize(deserializer)?.and_then(|value| value.as_u64());
         number.map(Self).ok_or_else(|| D::Error::custom("expected a whole number"))
     }
