@@ -136,9 +136,14 @@ fn to_plain(text: &str) -> String {
 fn escape_sequence_len(text: &str) -> usize {
     let last = match text.as_bytes() {
         [_, b'[' | b'(', body @ ..] => body.iter().position(|byte| (b'@'..=b'~').contains(byte)),
-        // A window title ends at a bell, or at the backslash of a string terminator.
-        [_, b']', body @ ..] => body.iter().position(|byte| matches!(byte, b'\x07' | b'\\')),
+        [_, b']', body @ ..] => end_of_title(body),
         _ => return 1,
     };
     last.map_or(text.len(), |at| 2 + at + 1)
+}
+
+/// Where a window title ends: at a bell, or at a backslash after an escape. Any other backslash is
+/// part of the title, as in a Windows path.
+fn end_of_title(title: &[u8]) -> Option<usize> {
+    (0..title.len()).find(|&at| title[at] == b'\x07' || title[..=at].ends_with(b"\x1b\\"))
 }

@@ -21,7 +21,7 @@ const AFTER: &str =
     "user@host:~$ rocminfo\n  Name:     gfx906\n  Device Type:     GPU\nVersion: 2\n";
 
 /// Each of these leaves all that the report says.
-pub const KINDS: [(&str, Damage); 18] = [
+pub const KINDS: [(&str, Damage); 20] = [
     ("prompts and other output", |text, _| format!("{BEFORE}{text}{AFTER}")),
     ("a fence", |text, _| format!("Here it is:\n```text\n{text}```\n")),
     ("a fence on the same lines", |text, _| format!("```{}```", text.trim_end())),
@@ -43,6 +43,8 @@ pub const KINDS: [(&str, Damage); 18] = [
     ("colour", |text, _| {
         each_line(text, |line| format!("\x1b[1;32m{}\x1b[m\x1b[K", line.replace("e ", "e\x1b[0m ")))
     }),
+    ("a window title", |text, _| format!("\x1b]0;C:\\bin\\clinfo.exe\x07{text}")),
+    ("a title that ends in an escape", |text, _| format!("\x1b]2;C:\\bin\x1b\\{text}")),
     ("noise", |text, rng| {
         each_line(text, |line| match rng.random_ratio(1, 4) {
             true => format!("{line}\n{}", NOISE[rng.random_range(0..NOISE.len())]),

@@ -11,6 +11,9 @@ use crate::formats::clinfo::read::value::{MAX_ITEMS, number};
 const MAX_DEPTH: usize = 5;
 /// The longest key, and the longest value without quotes.
 const MAX_TOKEN_BYTES: usize = 512;
+/// The most quotes in a driver's message inside a row. Every row has two, so this bounds how many
+/// rows are searched for the end of one message.
+const MAX_MESSAGE_QUOTES: usize = 64;
 
 /// What follows `0.1:` at the start of `text`.
 pub(super) fn strip_device_index(text: &str) -> Option<&str> {
@@ -157,7 +160,9 @@ impl<'a> Scanner<'a> {
                 rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
             (JsonValue::Number(number(digits)?), after)
         };
-        let (message, _) = after.split_once("\"CL_")?;
+        let mut quotes = after.match_indices('"').take(MAX_MESSAGE_QUOTES + 1);
+        let (next_row, _) = quotes.find(|(at, _)| after[*at..].starts_with("\"CL_"))?;
+        let message = &after[..next_row];
         if !message.trim_end().ends_with(',') || message.contains("\"platforms\"") {
             return None;
         }
@@ -193,4 +198,21 @@ fn unescape(inner: &str) -> String {
         return text;
     }
     inner.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn value_before(message: &str) -> Option<JsonValue> {
+        Scanner { rest: &format!("32{message}, \"CL_DEVICE_NAME\" : \"GPU\"") }.value()
+    }
+
+    #[test]
+    fn a_number_is_read_before_a_message_with_quotes_up_to_the_limit() {
+        let quoted = "cannot open \"a\": no such file\n";
+        let read = value_before(&quoted.repeat(MAX_MESSAGE_QUOTES / 2));
+        assert!(matches!(read, Some(JsonValue::Number(32))));
+        assert!(value_before(&quoted.repeat(MAX_MESSAGE_QUOTES / 2 + 1)).is_none());
+    }
 }
