@@ -23,11 +23,11 @@ figure "isolation adds" "$(calc "$isolated - $in_process")" ms at-most 3 \
 # A slow driver beside the chosen one must cost nothing.
 best=$("$REMEMBERED")
 read -r choice library <<<"$best"
-RUSTICL_ENABLE=llvmpipe ratio "a remembered choice, over its driver alone" 1.1 \
-    "'$REMEMBERED' open $choice in-process" "'$BARE' open '$library'"
 # With isolation the driver starts twice: in a worker, and then in the program.
-RUSTICL_ENABLE=llvmpipe ratio "the same, tried in a worker first" 2.2 \
+RUSTICL_ENABLE=llvmpipe ratio "a remembered choice, over its driver alone" 1.1 \
     "'$REMEMBERED' open $choice" "'$BARE' open '$library'"
+RUSTICL_ENABLE=llvmpipe ratio "the same without isolation" 1.1 \
+    "'$REMEMBERED' open $choice in-process" "'$BARE' open '$library'"
 
 # What starting the drivers side by side would gain. It is not what clscout does.
 mapfile -t libraries < <("$CLSCOUT" show --json | jq -r '[.platforms[].library] | unique[]')
