@@ -50,7 +50,8 @@ pub fn name(answer: &[u8]) -> &[u8] {
     answer.split(|&byte| byte == 0).next().unwrap_or_default()
 }
 
-/// The bits in an answer to `CL_DEVICE_TYPE`. Some drivers give four bytes; nonsense has none set.
+/// The bits in an answer to `CL_DEVICE_TYPE`; nonsense has none set. Drivers may give four bytes
+/// where the specification says eight (<https://github.com/microsoft/OpenCLOn12/issues/36>).
 pub fn device_type(answer: &[u8]) -> u64 {
     if let Ok(wide) = answer.try_into() {
         u64::from_ne_bytes(wide)

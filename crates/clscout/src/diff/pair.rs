@@ -145,7 +145,9 @@ fn elsewhere(a: &Identity, b: &Identity) -> bool {
     a.pci.zip(b.pci).is_some_and(|(a, b)| !a.fits(b))
 }
 
-/// NVIDIA's UUID is the card's own. Other drivers may change theirs in an update.
+/// NVIDIA's UUID is the card's own, and never changes
+/// (<https://nvidia.github.io/cuda-python/cuda-bindings/13.5.1/module/generated/cuda.bindings.nvml.device_get_uuid.html>).
+/// We know of no such promise for other drivers.
 fn other_nvidia_card(a: &Identity, b: &Identity) -> bool {
     a.family == "nvidia" && uuids_differ(a, b)
 }

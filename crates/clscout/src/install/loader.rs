@@ -143,7 +143,8 @@ fn folder(text: &[u8], ending: &[u8]) -> Option<PathBuf> {
     Some(os_string(&text[start..]).into())
 }
 
-/// conda builds under a path of 255 bytes, then writes the real one over it and pads with NULs.
+/// conda builds under a path of 255 bytes, then writes the real one over it and pads with NULs
+/// (<https://docs.conda.io/projects/conda-build/en/latest/resources/make-relocatable.html>).
 fn is_relocated(file: &[u8], folder: &Path) -> bool {
     let padded = [folder.as_os_str().as_encoded_bytes(), &[0; 40]].concat();
     let mut starts = file.iter().enumerate().filter(|(_, byte)| **byte == b'/');

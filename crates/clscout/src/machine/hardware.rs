@@ -208,7 +208,9 @@ impl Device {
         PciAddress::new(None, at.bus.into(), at.device.into(), at.function.into())
     }
 
-    /// NVIDIA's slot is the plain device number, not a packed device and function.
+    /// NVIDIA's slot is the plain device number, not a packed device and function. No
+    /// specification has this query. Measured with driver 580.178.04: the slot is 6 on a card that
+    /// nvidia-smi puts at `00:06.0`.
     fn nvidia_address(&self) -> Option<PciAddress> {
         let bus = self.get(property::PCI_BUS_ID_NV).ok()?;
         let slot = self.get(property::PCI_SLOT_ID_NV).ok()?;
@@ -227,7 +229,9 @@ fn is_placeholder_address(address: PciAddress) -> bool {
         && address.domain().is_none_or(|domain| domain == 0)
 }
 
-/// What AMD's drivers say of a card that their table of product names lacks.
+/// What AMD's drivers say of a card that their table of product names lacks, such as
+/// `Device 738c` (<https://github.com/ROCm/ROCm/issues/1530>) or `Unknown AMD GPU`
+/// (<https://github.com/xmrig/xmrig/issues/1498>).
 fn is_placeholder_board(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
 

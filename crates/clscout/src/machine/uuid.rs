@@ -7,7 +7,8 @@ use crate::value::ParseError;
 
 /// The 16 bytes by which a driver names a device, written in lower case as 8-4-4-4-12.
 ///
-/// Some drivers give every card of a model the same one, so equal UUIDs do not prove that two
+/// Some drivers give every card of a model the same one
+/// (<https://github.com/intel/compute-runtime/issues/573>), so equal UUIDs do not prove that two
 /// devices are one. Parsing also takes upper case, no dashes, and nvidia-smi's `GPU-` prefix.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Uuid([u8; 16]);

@@ -55,7 +55,8 @@ impl Tuning {
     /// Work-items in a group of an arithmetic kernel, at most.
     pub fn group(&self) -> usize {
         match self.class {
-            // PoCL 7 runs a group's work-items inside the kernel's loop, and spills their chains.
+            // Measured with PoCL 7.1: it runs a group's work-items inside the kernel's loop, and
+            // spills their chains.
             DeviceClass::Cpu => 1,
             DeviceClass::Software => 16,
             _ => 256,
@@ -115,8 +116,8 @@ impl Tuning {
         Duration::from_millis(if self.class == DeviceClass::Software { 300 } else { 10_000 })
     }
 
-    /// The size of the bandwidth buffer. The reported cache only ever raises it: NVIDIA's is not
-    /// its L2, and AMD's is its first level, without the Infinity Cache
+    /// The size of the bandwidth buffer. The reported cache only ever raises it: an H200 reports
+    /// only 4.1 MiB, and AMD's is its first level, without the Infinity Cache
     /// (<https://github.com/ROCm/clr/blob/f9f995c6/rocclr/device/rocm/rocdevice.cpp#L1218>).
     pub fn memory_bytes(&self) -> usize {
         self.fit(match self.class {

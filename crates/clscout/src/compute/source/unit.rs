@@ -11,7 +11,8 @@ use super::{Source, Text, sealed};
 use crate::machine::{Error, Result};
 
 /// What compilers call the text that they are given. Some, such as Oclgrind's, ignore `#line` in
-/// their messages, and count lines from the start of that text.
+/// their messages, and count lines from the start of that text. Oclgrind's name for it is in
+/// <https://github.com/jrprice/Oclgrind/blob/5597a379/src/core/Program.cpp#L56>.
 const OWN_NAMES: [&str; 6] =
     ["input.cl", "<kernel>", "<source>", "<stdin>", "<program source>", "BC-src-code"];
 
@@ -113,7 +114,8 @@ impl<'a> TranslationUnit<'a> {
 /// PoCL's key is the preprocessed text
 /// (<https://github.com/pocl/pocl/blob/5066640d/lib/CL/pocl_cache.c#L712-L718>), so it would give
 /// the warnings of an earlier version, with that one's lines. Rusticl's is the text as given, so it
-/// would not see that a header has changed.
+/// would not see that a header has changed; see `from_clc` in
+/// <https://github.com/bminor/mesa-mesa/blob/0a9b871b/src/gallium/frontends/rusticl/mesa/compiler/clc/spirv.rs>.
 fn stamp(text: &str, sealed: bool) -> String {
     let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(text);
     let unique = if sealed { 0 } else { RandomState::new().hash_one(()) };

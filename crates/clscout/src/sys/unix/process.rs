@@ -116,7 +116,8 @@ pub(crate) fn prepare_for_drivers() {
     for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGPIPE] {
         signals::restore_default(signal);
     }
-    // A crash leaves no core file. Linux also calls no crash reporter at a limit of one byte. The
+    // A crash leaves no core file. Linux also calls no crash reporter at a limit of one byte
+    // (<https://github.com/torvalds/linux/blob/008f05a7/fs/coredump.c>, `cprm.limit == 1`). The
     // call fails only where the limit is 0 already.
     let _ = setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) });
 }
