@@ -197,7 +197,7 @@ impl NullPlatform {
 /// Makes a context on a device without naming its platform.
 fn context_on(device: &Device) -> Reply<PlatformName> {
     let live = device.live().ok_or(Code::INVALID_DEVICE.number())?;
-    objects::TaskContext::new(live.without_platform()).map_err(number)?;
+    objects::Context::new(live.without_platform()).map_err(number)?;
     Ok(platform_name(device.platform()))
 }
 
