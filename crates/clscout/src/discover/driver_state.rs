@@ -291,6 +291,6 @@ impl Listener<ListMessage> for DriverState {
     }
 
     fn is_too_slow(&self, elapsed: Duration) -> bool {
-        elapsed > self.time_to_share && self.listing.is_some() && self.can_be_split()
+        elapsed > self.time_to_share && self.can_be_split()
     }
 }

@@ -29,7 +29,10 @@ pub(super) fn each_driver(executor: &Executor, mut joint: DriverState, fault: &F
         drivers.record_hang(fault, query);
     }
 
-    let layer_problem = drivers.complete_each(executor, &setup);
+    // A slow driver takes all the time that it is given, and the third round needs some.
+    let budget = executor.discovery_budget();
+    let budget = if fault.is_slowness() { budget.share(0.8) } else { budget };
+    let layer_problem = drivers.complete_each(executor, &setup, budget);
     let anyone_failed_alone =
         layer_problem.is_some() || drivers.faults().any(Fault::is_drivers_doing);
     let mut problems = joint.listing.as_ref().map(|it| it.left_out.clone()).unwrap_or_default();
@@ -40,17 +43,21 @@ pub(super) fn each_driver(executor: &Executor, mut joint: DriverState, fault: &F
         && loaders_order.is_none()
         && !anyone_failed_alone
         && drivers.time_in_turn() > executor.timeouts.call.mul_f64(0.8);
-    if !fault.is_slowness() && !only_seemed_to_hang && !drivers.is_explained(fault, failed_query) {
-        let candidates = drivers.candidates();
-        let mut causes = clash::find(executor, candidates.clone(), fault);
-        if causes.is_empty() && !anyone_failed_alone {
-            causes = clash::late_failures(executor, &candidates, fault);
-        }
-        if causes.is_empty() && !anyone_failed_alone {
-            causes.push(unexplained(fault, &joint, &setup));
-        }
-        problems.extend(causes);
+    let has_a_cause = anyone_failed_alone || only_seemed_to_hang || fault.is_slowness();
+
+    let candidates = drivers.candidates();
+    let mut causes = Vec::new();
+    // Even a fault that is explained may have hidden a clash between two other drivers.
+    if !drivers.is_explained(fault, failed_query) || drivers.sound_count() > 1 {
+        causes = clash::find(executor, candidates.clone(), fault);
     }
+    if causes.is_empty() && !has_a_cause {
+        causes = clash::late_failures(executor, &candidates, fault);
+    }
+    if causes.is_empty() && !has_a_cause {
+        causes.push(unexplained(fault, &joint, &setup));
+    }
+    problems.extend(causes);
 
     let states = drivers.states;
     let mut order = loaders_order.unwrap_or_else(|| order::as_the_loader_would(&states));
@@ -107,9 +114,13 @@ impl DriverStates {
     }
 
     /// Completes every state, side by side. Returns a problem if the layers are at fault.
-    fn complete_each(&mut self, executor: &Executor, setup: &LoaderSetup) -> Option<Problem> {
-        let (budget, executor) = (executor.discovery_budget(), executor.clone());
-        let layers = setup.layers.clone();
+    fn complete_each(
+        &mut self,
+        executor: &Executor,
+        setup: &LoaderSetup,
+        budget: Budget,
+    ) -> Option<Problem> {
+        let (executor, layers) = (executor.clone(), setup.layers.clone());
         let completed = pool::all_at_once(std::mem::take(&mut self.states), move |mut state| {
             let mut budget = budget.clone();
             state.complete(&executor, &mut budget);
@@ -141,6 +152,11 @@ impl DriverStates {
             ),
             None => fault.step == Step::Unload && self.faults().any(|it| it.step == Step::Unload),
         }
+    }
+
+    /// How many drivers have shown no fault of their own.
+    fn sound_count(&self) -> usize {
+        self.states.iter().filter(|it| !it.faults.iter().any(Fault::is_drivers_doing)).count()
     }
 
     /// The drivers to load together, each library once.

@@ -6,7 +6,7 @@
 //!    machine that is all.
 //! 2. If that worker fails or is slow, each driver gets workers of its own, side by side
 //!    (`investigate`). After a fault in a query, a new worker goes on with the next (`driver_state`).
-//! 3. If that does not explain the failure, the drivers that passed are loaded together (`clash`).
+//! 3. The drivers that passed are loaded together, to find any that clash (`clash`).
 //!
 //! Then the platforms are put back in the loader's order (`order`), and the faults become problems
 //! (`blame`). A driver is blamed only for what it did in a worker that held no other. The one

@@ -56,7 +56,7 @@ impl Batch {
     /// Runs `job` on all of these devices at once, in no more than half of the time that is left.
     #[cfg(feature = "bench")]
     pub(crate) fn screen<J: Job>(&mut self, job: &J, devices: &[Device]) -> Vec<JobResult<J>> {
-        let budget = self.executor.job_budget().halved();
+        let budget = self.executor.job_budget().share(0.5);
         self.side_by_side(job, devices, &budget)
     }
 

@@ -103,7 +103,7 @@ impl Deadline {
 pub(super) enum Counts {
     AllTime,
     /// Only its silences of over a quarter of the timeout. They add up, and can end a worker that
-    /// never quite hangs. The command is charged for them only if we give up on the worker.
+    /// never quite hangs. The command is charged for them only if the worker fails.
     LongSilences,
 }
 
@@ -124,10 +124,9 @@ impl Budget {
         Self { time_to_unload: Duration::ZERO, ..self }
     }
 
-    /// Leaves half of what is left to those who come later.
-    #[cfg(feature = "bench")]
-    pub(super) fn halved(self) -> Self {
-        Self { limit: self.used + self.left() / 2, ..self }
+    /// Keeps this fraction of what is left. The rest is for those who come later.
+    pub(crate) fn share(self, fraction: f64) -> Self {
+        Self { limit: self.used + self.left().mul_f64(fraction), ..self }
     }
 
     /// Calls `run` with this budget, of which it may use no more than `most`.

@@ -29,6 +29,8 @@ pub(super) struct FakeDriver {
 pub(super) enum Call {
     Load,
     Start,
+    /// Made once for each device, as if each had a platform of its own.
+    ListDevices,
     Query(&'static Property),
     EveryQuery,
     Unload,
@@ -121,6 +123,12 @@ impl<'a> Process<'a> {
         drivers.iter().try_for_each(|driver| self.load(driver))?;
         self.script.announce(Step::ListPlatforms);
         drivers.iter().try_for_each(|driver| self.call(driver, Call::Start))?;
+        for driver in &drivers {
+            for _ in 0..driver.devices {
+                self.script.announce(Step::ListDevices);
+                self.call(driver, Call::ListDevices)?;
+            }
+        }
 
         let platforms = drivers.iter().map(|it| ListedPlatform {
             driver: Some(it.solo().driver),

@@ -140,6 +140,22 @@ fn a_clash_is_found_behind_a_driver_that_crashes_alone() {
 }
 
 #[test]
+fn a_clash_is_found_behind_an_earlier_fault_in_a_query() {
+    let name = Call::Query(property::NAME.property());
+    let slow = Effect::Take(milliseconds(50));
+    for (call, effect, kind) in [
+        (name, Effect::Crash, "crash"),
+        (name, Effect::Hang, "hang"),
+        (Call::EveryQuery, slow, "incomplete-report"),
+    ] {
+        let late = Call::Query(property::MAX_WORK_GROUP_SIZE.property());
+        let right = driver("right").on(late, Effect::CrashBeside("left"));
+        let found = discover([driver("bad").on(call, effect), driver("left"), right]);
+        assert_eq!(problems(&found), [format!("warning {kind} bad"), "warning clash right".into()]);
+    }
+}
+
+#[test]
 fn a_thread_that_crashes_in_another_drivers_call_is_blamed_on_its_own_driver() {
     for (crashes_after, other_takes) in [(60, 100), (5, 10), (400, 700)] {
         let bad = driver("bad").on(Call::Load, Effect::CrashLater(milliseconds(crashes_after)));
@@ -166,6 +182,23 @@ fn a_slow_driver_is_named_and_does_not_use_up_the_time_of_the_next() {
     assert_eq!(devices(&found), "slow slow slow slow good");
     assert_eq!(problems(&found), ["warning incomplete-report slow"]);
     assert_eq!(silences(&found.devices().last().unwrap()), []);
+}
+
+#[test]
+fn a_driver_that_is_slow_to_list_its_devices_is_named_and_hides_no_other() {
+    let slow = driver("slow").devices(8).on(Call::ListDevices, Effect::Take(milliseconds(600)));
+    let found = discover([slow, driver("good")]);
+    assert_eq!(devices(&found), "good");
+    assert_eq!(problems(&found), ["error incomplete-report slow"]);
+}
+
+#[test]
+fn a_deadlock_is_not_excused_by_drivers_that_are_slow_to_start() {
+    let [a, b] =
+        ["a", "b"].map(|name| driver(name).on(Call::Start, Effect::Take(milliseconds(410))));
+    let found = discover([a, b.on(Call::Start, Effect::HangBeside("a"))]);
+    let [clash] = found.problems() else { panic!("{:?}", problems(&found)) };
+    assert!(clash.message().starts_with("the drivers a and b work alone"), "{clash}");
 }
 
 #[test]
