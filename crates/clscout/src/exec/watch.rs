@@ -89,8 +89,8 @@ impl Watch {
                 break ending;
             }
         };
-        let gave_up = matches!(ending, Ending::Silent(_) | Ending::OutOfTime);
-        if budget.counts == Counts::AllTime || (gave_up && self.step != Step::Unload) {
+        let task_is_complete = self.step == Step::Unload;
+        if budget.counts == Counts::AllTime || !task_is_complete {
             budget.spend(self.time_used(budget));
         }
         ending

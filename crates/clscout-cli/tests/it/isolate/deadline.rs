@@ -34,6 +34,20 @@ fn build_stops_trying_once_hangs_have_used_up_the_time() {
 }
 
 #[test]
+fn a_driver_that_stalls_before_it_crashes_uses_up_the_time_too() {
+    let devices = (0..64).map(|n| Device::gpu(&format!("gpu {n}")));
+    let driver = Driver::with_devices("d0", devices).log_calls();
+    let driver = driver.fault(Stage::Build, Fault::Sleep(800)).fault(Stage::Build, Fault::Crash);
+    let machine = Machine::builder().driver(driver).build();
+    let file = machine.root().join("k.cl");
+    fs::write(&file, "kernel void k() {}").unwrap();
+    let ran = clscout(&machine, &["build", "--json", "--timeout", "1", file.to_str().unwrap()]);
+    assert_eq!(ran.exits(1).json()["devices"].as_array().unwrap().len(), 64);
+    // Each eight devices cost 0.8 s of the 3.5.
+    assert!(hangs(&machine, 1, Stage::Build) <= 40);
+}
+
+#[test]
 fn bench_waits_for_many_hung_drivers_at_once_and_still_measures_the_sound_one() {
     let machine = Machine::builder().drivers(hanging(6, Stage::Context)).driver(Real::oclgrind());
     let machine = machine.build();
