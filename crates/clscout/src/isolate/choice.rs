@@ -10,7 +10,8 @@ use crate::discover::{Hint, discover};
 use crate::exec::{Batch, Executor};
 use crate::machine::{Device, Error, Result};
 use crate::options::Options;
-use crate::problem::{Problem, ProblemKind};
+use crate::problem::{Problem, ProblemKind, Severity};
+use crate::record::Driver;
 use crate::value::ParseError;
 
 /// A device to come back to: its [id](Device::id), and a hint of its driver.
@@ -99,10 +100,19 @@ impl Choice {
     }
 }
 
-/// What goes wrong when a worker opens the device.
+/// What would end this process if it opened the device.
 fn harm_in_opening(executor: Executor, device: &Device) -> Option<Problem> {
     if !executor.is_isolated() {
         return None;
+    }
+    // A driver whose own thread crashes is listed, and could pass a quick trial.
+    let (found, driver) = (device.discovery(), device.platform().driver().map(Driver::name));
+    let mut of_driver =
+        found.problems().iter().filter(|it| driver.is_some() && it.driver() == driver);
+    if let Some(fatal) =
+        of_driver.find(|it| it.kind().is_fault() && it.severity() == Severity::Error)
+    {
+        return Some(fatal.clone());
     }
     let problem = Batch::new(executor).run(OpenJob, device, &mut |()| {}).err()?;
     // A device that is gone by now is an error of `open`, like any other.

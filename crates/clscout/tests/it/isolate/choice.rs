@@ -172,3 +172,16 @@ fn a_driver_that_now_crashes_in_one_query_still_gives_its_device() {
         },
     );
 }
+
+#[test]
+fn a_driver_whose_thread_was_seen_to_crash_is_not_trusted_for_opening_quickly() {
+    let mine = gpu("mine").fault(Stage::Load, Fault::CrashLater(300));
+    let slow = gpu("slow").fault(Stage::PlatformList, Fault::Sleep(600));
+    in_child(
+        || isolated().drivers([mine, slow]).build(),
+        || {
+            let error = find("mine-mine").unwrap_err().to_string();
+            assert!(error.contains("crashed") && !is_loaded("libmine.so"), "{error}");
+        },
+    );
+}
