@@ -74,9 +74,18 @@ for wanted in "$@"; do
         need python3-pyopencl /usr/bin/python3 -c 'import pyopencl'
         need prometheus have promtool
         need prometheus-node-exporter have prometheus-node-exporter
+        need clustershell have clush
+        need pdsh have dshbak
         for program in clinfo clpeak git hashcat jq oclgrind; do
             need "$program" have "$program"
         done
+        ;;
+    slurm)
+        need iproute2 have ip
+        need munge test -x /usr/sbin/munged
+        need slurm-client have srun
+        need slurmctld test -x /usr/sbin/slurmctld
+        need slurmd test -x /usr/sbin/slurmd
         ;;
     valgrind) need valgrind have valgrind ;;
     lint) need shellcheck have shellcheck ;;

@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use clscout::Discovery;
 use clscout::snapshot::{self, Fleet, ReadError};
+use clscout::text::escape;
+use clscout::{Discovery, ProblemKind};
 
 use crate::host::Host;
 use crate::outcome::{Failure, Outcome};
@@ -13,7 +14,8 @@ use crate::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Input {
-    /// Read a snapshot, a clinfo report, a folder of them, or - instead of this machine
+    /// Read a snapshot, a clinfo report, a folder or labelled stream of them, or - instead of this
+    /// machine
     #[arg(long, value_name = "PATH")]
     from: Vec<PathBuf>,
 
@@ -22,11 +24,6 @@ pub struct Input {
 }
 
 impl Input {
-    /// Whether there may be several machines, so that each row must name its source.
-    pub fn is_fleet(&self) -> bool {
-        self.from.len() > 1 || self.from.iter().any(|path| !is_stdin(path) && path.is_dir())
-    }
-
     /// For `--working`, which needs the devices themselves and not a record of them.
     pub fn prepare_trials(&mut self) -> Outcome<()> {
         if !self.from.is_empty() {
@@ -38,21 +35,12 @@ impl Input {
         Ok(())
     }
 
-    /// The machines, read one at a time. In a fleet, a bad file is a machine with only a problem.
-    pub fn machines(&self) -> Outcome<Box<dyn Iterator<Item = Discovery> + '_>> {
-        if !self.is_fleet() {
-            return Ok(Box::new(iter::once(self.one()?)));
+    /// The machines of `--from`, or else this one.
+    pub fn machines(&self) -> Outcome<Machines> {
+        if self.from.is_empty() {
+            return Ok(Machines::one(self.host.discover()));
         }
-        stdin_at_most_once(&self.from)?;
-        let runs = self.from.chunk_by(|a, b| !is_stdin(a) && !is_stdin(b));
-        Ok(Box::new(runs.flat_map(|paths| -> Box<dyn Iterator<Item = Discovery>> {
-            match paths {
-                [path] if is_stdin(path) => {
-                    Box::new(iter::once(read(path).unwrap_or_else(Discovery::from)))
-                }
-                _ => Box::new(Fleet::new(paths)),
-            }
-        })))
+        Machines::read(&self.from)
     }
 
     /// The machine, for a command that cannot take a fleet.
@@ -65,16 +53,75 @@ impl Input {
     }
 }
 
+/// Machines that are read one at a time.
+pub struct Machines {
+    is_fleet: bool,
+    rest: Box<dyn Iterator<Item = Discovery>>,
+}
+
+impl Machines {
+    /// In a fleet, a bad file is a machine with only a problem. A file that stands alone must be good.
+    pub fn read(paths: &[PathBuf]) -> Outcome<Self> {
+        stdin_at_most_once(paths)?;
+        let runs = paths.chunk_by(|a, b| !is_stdin(a) && !is_stdin(b));
+        let mut rest = runs.map(fleet).collect::<Vec<_>>().into_iter().flatten().peekable();
+        // A machine goes by another name than its file's only where it has a label.
+        if let [path] = paths
+            && (is_stdin(path) || !path.is_dir())
+            && let Some(machine) = rest.next_if(|it| it.source() == Some(&path.to_string_lossy()))
+        {
+            let mut problems = machine.problems().iter();
+            return match problems.find(|it| *it.kind() == ProblemKind::UnreadableFile) {
+                Some(problem) => Err(Failure::new(escape(problem.message()))),
+                None => Ok(Self::one(machine)),
+            };
+        }
+        Ok(Self { is_fleet: true, rest: Box::new(rest) })
+    }
+
+    pub fn one(machine: Discovery) -> Self {
+        Self { is_fleet: false, rest: Box::new(iter::once(machine)) }
+    }
+
+    /// Whether there may be several machines, so that each row must name its source.
+    pub fn is_fleet(&self) -> bool {
+        self.is_fleet
+    }
+
+    /// The machine, unless this is a fleet.
+    pub fn alone(&mut self) -> Option<Discovery> {
+        if self.is_fleet { None } else { self.next() }
+    }
+}
+
+impl Iterator for Machines {
+    type Item = Discovery;
+
+    fn next(&mut self) -> Option<Discovery> {
+        self.rest.next()
+    }
+}
+
+/// The machines in some files, or on standard input for `-` alone.
+fn fleet(paths: &[PathBuf]) -> Fleet {
+    match paths {
+        [path] if is_stdin(path) => Fleet::from_reader(stdin(), "-"),
+        _ => Fleet::new(paths),
+    }
+}
+
 /// The machine in a file, or on standard input for `-`.
 pub fn read(path: &Path) -> Result<Discovery, ReadError> {
-    if !is_stdin(path) {
-        return snapshot::read(path);
-    }
+    if is_stdin(path) { snapshot::read_from(stdin(), "-") } else { snapshot::read(path) }
+}
+
+/// Standard input, after a word to whoever sits at it.
+fn stdin() -> io::Stdin {
     if io::stdin().is_terminal() {
         let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
         output::remark(format_args!("Paste a snapshot or a clinfo report, then press {end}."));
     }
-    snapshot::read_from(io::stdin().lock(), "-")
+    io::stdin()
 }
 
 pub fn stdin_at_most_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<()> {

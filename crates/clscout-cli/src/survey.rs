@@ -6,24 +6,25 @@ use clscout::{Device, Discovery, Selector, Severity};
 
 use crate::filter::Filter;
 use crate::host::Host;
-use crate::input::Input;
+use crate::input::Machines;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, Output};
 
-pub fn start(input: &Input, selector: Selector) -> Survey {
-    if input.is_fleet() { Survey::of_fleet(selector) } else { Survey::of_one(selector) }
+pub fn start(machines: &Machines, selector: Selector) -> Survey {
+    if machines.is_fleet() { Survey::of_fleet(selector) } else { Survey::of_one(selector) }
 }
 
-/// Calls `each` with every machine and its devices that match `-d`. A fleet is not kept in
+/// Calls `each` with every machine and its devices that match. A fleet is not kept in
 /// memory, so `each` should keep no device.
 pub fn each_machine(
-    input: &Input,
-    filter: &Filter,
+    machines: Machines,
+    host: &Host,
+    selector: Selector,
     mut each: impl FnMut(&Discovery, Vec<Device>) -> Outcome<()>,
 ) -> Outcome<Survey> {
-    let mut survey = start(input, filter.selector()?);
-    for machine in input.machines()? {
-        let devices = add(&mut survey, &input.host, &machine);
+    let mut survey = start(&machines, selector);
+    for machine in machines {
+        let devices = add(&mut survey, host, &machine);
         each(&machine, devices)?;
     }
     Ok(survey)

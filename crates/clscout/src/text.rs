@@ -32,6 +32,22 @@ pub(crate) fn counted(number: u128, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A key that sorts `node2` before `node10`: each number follows its count of digits.
+#[cfg(feature = "snapshot-files")]
+pub(crate) fn natural_order(name: &[u8]) -> Vec<u8> {
+    let mut key = Vec::with_capacity(name.len() + 4);
+    for run in name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let number = &run[run.iter().take_while(|digit| **digit == b'0').count()..];
+            key.extend([b'0', u8::try_from(number.len()).unwrap_or(u8::MAX)]);
+            key.extend(number);
+        } else {
+            key.extend(run);
+        }
+    }
+    key
+}
+
 /// Unicode's line separators and direction overrides mislead as well as C0 and C1 codes do.
 fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -18,7 +18,7 @@ Examples:
 /// Print chosen properties, one line per device
 ///
 /// Values are separated by tabs and are in the driver's own unit, with - where a device has none.
-/// With several files, each line starts with its source.
+/// With several machines, each line starts with its source.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -35,13 +35,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
-        if self.input.is_fleet() && !self.names.iter().any(|n| n.eq_ignore_ascii_case("source")) {
-            self.names.insert(0, "source".to_owned());
-        }
-        let fields: Vec<Field> =
+        let mut fields: Vec<Field> =
             self.names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
+        if machines.is_fleet() && !self.names.iter().any(|n| n.eq_ignore_ascii_case("source")) {
+            self.names.insert(0, "source".to_owned());
+            fields.insert(0, "source".parse()?);
+        }
         let mut objects = JsonList::default();
-        let survey = survey::each_machine(&self.input, &self.filter, |_, chosen| {
+        let survey = survey::each_machine(machines, &self.input.host, selector, |_, chosen| {
             for device in chosen {
                 if self.format.json {
                     let mut object = Map::new();

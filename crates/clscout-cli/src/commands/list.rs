@@ -2,10 +2,10 @@
 
 use clscout::report::Survey;
 use clscout::text::escape;
-use clscout::{Device, Discovery, ProblemKind, Severity, Unit};
+use clscout::{Device, Discovery, ProblemKind, Selector, Severity, Unit};
 
 use crate::filter::{Filter, on_platform};
-use crate::input::Input;
+use crate::input::{Input, Machines};
 use crate::outcome::Outcome;
 use crate::output::{self, Format, JsonList, Output};
 use crate::survey;
@@ -24,28 +24,31 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let survey = if self.format.json { self.json(out)? } else { self.text(out)? };
+        let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
+        let print = if self.format.json { Self::json } else { Self::text };
+        let survey = print(&self, out, machines, selector)?;
         out.flush()?;
         survey.machine().into_iter().for_each(tell_of_missing_gpus);
         survey::finish(&survey, out)
     }
 
-    fn json(&self, out: &mut Output) -> Outcome<Survey> {
+    fn json(&self, out: &mut Output, machines: Machines, selector: Selector) -> Outcome<Survey> {
         // Of a fleet, the machines that `-d` leaves out are left out whole.
-        let every_machine = self.filter.device.is_none() || !self.input.is_fleet();
+        let every_machine = self.filter.device.is_none() || !machines.is_fleet();
         let (mut platforms, mut devices) = (JsonList::default(), JsonList::default());
-        let survey = survey::each_machine(&self.input, &self.filter, |machine, chosen| {
-            if every_machine || !chosen.is_empty() {
-                machine.platforms().try_for_each(|platform| platforms.push(platform))?;
-            }
-            chosen.iter().try_for_each(|device| devices.push(device))
-        })?;
+        let survey =
+            survey::each_machine(machines, &self.input.host, selector, |machine, chosen| {
+                if every_machine || !chosen.is_empty() {
+                    machine.platforms().try_for_each(|platform| platforms.push(platform))?;
+                }
+                chosen.iter().try_for_each(|device| devices.push(device))
+            })?;
         out.json_lists(&[("platforms", &platforms), ("devices", &devices)], survey.problems())?;
         Ok(survey)
     }
 
-    fn text(&self, out: &mut Output) -> Outcome<Survey> {
-        let fleet = self.input.is_fleet();
+    fn text(&self, out: &mut Output, machines: Machines, selector: Selector) -> Outcome<Survey> {
+        let fleet = machines.is_fleet();
         let mut columns = vec![
             Column::Left("INDEX"),
             Column::Elastic("NAME", 20),
@@ -60,13 +63,14 @@ impl Args {
         }
         let mut table = Table::new(columns);
         let mut legend = Vec::new();
-        let survey = survey::each_machine(&self.input, &self.filter, |machine, chosen| {
-            chosen.iter().for_each(|device| table.push(row(device, fleet)));
-            if !fleet && !chosen.is_empty() {
-                legend = self.legend(machine, &chosen);
-            }
-            Ok(())
-        })?;
+        let survey =
+            survey::each_machine(machines, &self.input.host, selector, |machine, chosen| {
+                chosen.iter().for_each(|device| table.push(row(device, fleet)));
+                if !fleet && !chosen.is_empty() {
+                    legend = self.legend(machine, &chosen);
+                }
+                Ok(())
+            })?;
         table.print(out)?;
         if !legend.is_empty() {
             writeln!(out)?;

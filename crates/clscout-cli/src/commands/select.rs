@@ -65,10 +65,11 @@ impl Args {
             self.input.host.share_one_deadline();
         }
         let (selector, allowed) = self.selectors()?;
-        let fleet = self.input.is_fleet();
-        let mut survey = survey::start(&self.input, selector.clone());
+        let machines = self.input.machines()?;
+        let fleet = machines.is_fleet();
+        let mut survey = survey::start(&machines, selector.clone());
         let (mut selected, mut rejected) = (JsonList::default(), JsonList::default());
-        for machine in self.input.machines()? {
+        for machine in machines {
             let (selection, reports) =
                 self.measured(self.rank(&selector, allowed.as_ref(), &machine));
             let selection = if self.all { selection.distinct() } else { selection.best_only() };

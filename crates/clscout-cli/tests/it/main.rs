@@ -4,6 +4,7 @@
 mod bench;
 mod binary;
 mod clinfo;
+mod cluster;
 mod compute;
 mod doctor;
 mod frame;

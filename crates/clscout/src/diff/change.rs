@@ -43,6 +43,13 @@ impl Change {
         !self.added.is_empty() || !self.removed.is_empty()
     }
 
+    /// Whether the values are numbers of bytes within 1% of each other.
+    pub(super) fn is_of_close_sizes(&self) -> bool {
+        let sizes = self.before().and_then(Value::as_u64).zip(self.after().and_then(Value::as_u64));
+        self.property.is_some_and(|property| property.unit() == Unit::Bytes)
+            && sizes.is_some_and(|(a, b)| a.abs_diff(b) < a / 100)
+    }
+
     /// A registry name, or one of `pci`, `kernel_work_group_multiple` and `image_formats`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -92,10 +99,7 @@ impl Change {
 
     fn texts(&self) -> (String, String) {
         let (before, after) = (text(&self.before, self.property), text(&self.after, self.property));
-        let sizes = self.before().and_then(Value::as_u64).zip(self.after().and_then(Value::as_u64));
-        let in_bytes = self.property.is_some_and(|property| property.unit() == Unit::Bytes);
-        let close = in_bytes && sizes.is_some_and(|(a, b)| a.abs_diff(b) < a / 100);
-        if before != after && !close {
+        if before != after && !self.is_of_close_sizes() {
             return (before, after);
         }
         // Readable units would round the difference away.

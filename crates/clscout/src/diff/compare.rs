@@ -7,6 +7,7 @@
 use std::collections::HashSet;
 
 use super::change::{Change, Side};
+use super::importance::Importance;
 use crate::catalog::{Kind, Object, Property, property};
 use crate::formats::clinfo;
 use crate::machine::{Device, Error, Platform, Result};
@@ -22,9 +23,21 @@ const ADDRESS: [&Property; 5] = [
     property::PCI_SLOT_ID_NV.property(),
 ];
 
-/// Knows, of each of two machines, whether it was rebuilt from a clinfo report.
+/// What two records are to each other, which decides what counts as a difference.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// They may be of one machine, where another UUID means that a card was replaced.
+    OneMachine,
+    /// They are of two machines, whose cards are bound to have other UUIDs.
+    TwoMachines,
+    /// They are two of many, where what varies among alike machines would bury the odd one.
+    Fleet,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Comparer {
+    pub scope: Scope,
+    /// Whether each was rebuilt from a clinfo report.
     pub before_is_report: bool,
     pub after_is_report: bool,
 }
@@ -39,10 +52,29 @@ impl Comparer {
     pub(super) fn devices(self, before: &Device, after: &Device) -> Vec<Change> {
         let changes = comparable(Object::Device).filter_map(|row| match row {
             _ if row == ADDRESS[0] => self.address(before, after),
-            _ if ADDRESS.contains(&row) => None,
+            _ if ADDRESS.contains(&row) || has_same_answer(before, after, row) => None,
             _ => self.change(row, of_device(before, row)?, of_device(after, row)?),
         });
-        once_each(changes.chain(kernel_multiple(before, after)).chain(image_formats(before, after)))
+        let deep = kernel_multiple(before, after).into_iter().chain(image_formats(before, after));
+        let mut changes = once_each(changes.chain(deep));
+        changes.retain(|change| !self.is_expected(change, after));
+        changes.sort_by_key(Importance::of);
+        changes
+    }
+
+    fn is_expected(self, change: &Change, device: &Device) -> bool {
+        match self.scope {
+            Scope::OneMachine => false,
+            _ if Importance::of(change) == Importance::Uuid => true,
+            Scope::TwoMachines => false,
+            // Drivers keep a little memory for themselves, and not the same on every card. Without
+            // cpufreq, PoCL gives the CPU's clock of the moment:
+            // <https://github.com/pocl/pocl/blob/00c09a57/lib/CL/devices/cpuinfo.c>
+            Scope::Fleet => {
+                let is_clock = change.property() == Some(property::MAX_CLOCK_FREQUENCY.property());
+                change.is_of_close_sizes() || (is_clock && device.identity().on_host)
+            }
+        }
     }
 
     fn change(self, property: &'static Property, before: Side, after: Side) -> Option<Change> {
@@ -98,12 +130,18 @@ fn address_side(address: Option<PciAddress>) -> Side {
     }
 }
 
-/// Handles are only indices.
 fn comparable(object: Object) -> impl Iterator<Item = &'static Property> {
-    Property::all().filter(move |row| {
-        let is_handle = matches!(row.kind(), Kind::Platform | Kind::Device | Kind::Devices);
-        row.object() == object && !row.is_volatile() && !is_handle
-    })
+    Property::all().filter(move |row| row.object() == object && is_comparable(row))
+}
+
+/// Handles are only indices.
+pub(super) fn is_comparable(row: &Property) -> bool {
+    !row.is_volatile() && !matches!(row.kind(), Kind::Platform | Kind::Device | Kind::Devices)
+}
+
+/// Most answers are the same bytes on both sides, and need no decoding.
+fn has_same_answer(before: &Device, after: &Device, row: &Property) -> bool {
+    before.answer(row.id()) == after.answer(row.id()) && before.provides(row) == after.provides(row)
 }
 
 fn of_platform(platform: &Platform, row: &Property) -> Option<Side> {

@@ -2,7 +2,17 @@
 
 use serde::ser::{Serialize, SerializeStruct as _, Serializer};
 
-use super::{Change, Differences, Pair};
+use super::{Change, Diff, Differences, Pair};
+
+/// A map of `platforms` and `devices`.
+impl Serialize for Diff {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_struct("Diff", 2)?;
+        map.serialize_field("platforms", self.platforms())?;
+        map.serialize_field("devices", self.devices())?;
+        map.end()
+    }
+}
 
 /// A map of `lost`, `gained` and `changed`.
 impl<T: Serialize> Serialize for Differences<T> {

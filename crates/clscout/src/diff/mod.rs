@@ -1,4 +1,4 @@
-//! Compares two machines, or two devices.
+//! Compares two machines or two devices, and [groups](Grouping) the alike machines of a fleet.
 //!
 //! Devices are paired by what they are, not by where they are listed. These are no difference:
 //! order and indices, the order within a list of names, volatile values such as free memory, the
@@ -25,6 +25,8 @@
 
 mod change;
 mod compare;
+mod groups;
+mod importance;
 mod json;
 mod pair;
 
@@ -32,11 +34,12 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 pub use change::Change;
+pub use groups::{Group, Grouping};
 
 use crate::formats::redact;
-use crate::machine::{Device, Discovery, Platform};
+use crate::machine::{Device, Discovery, Platform, Uuid};
 use crate::record::History;
-use compare::Comparer;
+use compare::{Comparer, Scope};
 
 /// The differences between two machines.
 #[derive(Clone, Debug)]
@@ -47,8 +50,17 @@ pub struct Diff {
 
 impl Diff {
     /// What it takes to get from `before` to `after`.
+    ///
+    /// Where each has several cards with a UUID and they share none, they are taken for two
+    /// machines, whose UUIDs are no difference.
     pub fn new(before: &Discovery, after: &Discovery) -> Self {
-        let comparer = comparer(before, after);
+        let (ours, theirs) = (card_uuids(before), card_uuids(after));
+        let are_two = ours.len() > 1 && theirs.len() > 1 && ours.is_disjoint(&theirs);
+        Self::within(if are_two { Scope::TwoMachines } else { Scope::OneMachine }, before, after)
+    }
+
+    fn within(scope: Scope, before: &Discovery, after: &Discovery) -> Self {
+        let comparer = comparer(scope, before, after);
         // The comparison is between comparable copies. Its result holds the machines as they were
         // given, in which each platform and device has the same position.
         let (ours, theirs) = (comparable(before, after), comparable(after, before));
@@ -69,7 +81,7 @@ impl Diff {
 
     /// Compares two devices and their platforms, however unlike they are.
     pub fn of_devices(before: &Device, after: &Device) -> Self {
-        let comparer = comparer(&before.discovery(), &after.discovery());
+        let comparer = comparer(Scope::OneMachine, &before.discovery(), &after.discovery());
         let (ours, theirs) = (before.platform(), after.platform());
         let platforms = [vec![ours.clone()], vec![theirs.clone()]];
         let devices = [vec![before.clone()], vec![after.clone()]];
@@ -123,8 +135,13 @@ fn platform_indices(devices: &[Device]) -> HashSet<usize> {
     devices.iter().map(|device| device.index().platform()).collect()
 }
 
-fn comparer(before: &Discovery, after: &Discovery) -> Comparer {
+fn card_uuids(machine: &Discovery) -> HashSet<Uuid> {
+    machine.devices().filter(|it| !it.identity().on_host).filter_map(|it| it.uuid()).collect()
+}
+
+fn comparer(scope: Scope, before: &Discovery, after: &Discovery) -> Comparer {
     Comparer {
+        scope,
         before_is_report: history(before).from_report,
         after_is_report: history(after).from_report,
     }
@@ -228,7 +245,8 @@ impl<T> Pair<T> {
         &self.after
     }
 
-    /// What differs, in the order in which properties are shown.
+    /// What differs. For a device, what matters most comes first: what it is, its driver, its
+    /// version of OpenCL, its memory and its capabilities.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use super::compare::Comparer;
+use super::compare::{Comparer, Scope};
 use crate::machine::{Device, Identity, Platform, Uuid};
 
 /// Positions on the first and on the second machine, in the order of the first.
@@ -24,17 +24,23 @@ enum Sign {
     AddressWithoutDomain,
     /// The model and a UUID of its own, which finds a card that has moved.
     ModelAndUuid,
+    /// The same model in the same slot, whatever its UUID.
+    ModelAndAddress,
     Model,
+    /// Only between two machines, where neither slot nor UUID says that it is another card.
+    ModelAnywhere,
 }
 
 impl Sign {
-    const STRONGEST_FIRST: [Self; 6] = [
+    const STRONGEST_FIRST: [Self; 8] = [
         Self::Id,
         Self::AddressAndUuid,
         Self::Address,
         Self::AddressWithoutDomain,
         Self::ModelAndUuid,
+        Self::ModelAndAddress,
         Self::Model,
+        Self::ModelAnywhere,
     ];
 
     /// What two devices must have in common, or `None` where this one lacks the sign.
@@ -49,14 +55,16 @@ impl Sign {
                 let own = device.uuid.filter(|uuid| !shared_uuids.contains(uuid))?;
                 format!("{} {own}", device.model)
             }
-            Self::Model => device.model.clone(),
+            Self::ModelAndAddress => format!("{} {}", device.model, device.pci?.without_domain()),
+            Self::Model | Self::ModelAnywhere => device.model.clone(),
         })
     }
 
     /// Whether two devices with the same key may be paired, for all else that is known of them.
     fn allows(self, a: &Identity, b: &Identity) -> bool {
         match self {
-            Self::Id | Self::AddressAndUuid | Self::ModelAndUuid => true,
+            Self::Id | Self::AddressAndUuid | Self::ModelAndUuid | Self::ModelAnywhere => true,
+            Self::ModelAndAddress => !elsewhere(a, b),
             Self::Address => !other_nvidia_card(a, b),
             Self::AddressWithoutDomain => !elsewhere(a, b) && !other_nvidia_card(a, b),
             Self::Model => !elsewhere(a, b) && (a.on_host || !uuids_differ(a, b)),
@@ -69,6 +77,9 @@ pub(super) fn devices(before: &[Device], after: &[Device], comparer: Comparer) -
     shared.extend(shared_uuids(after));
     let mut matching = Matching::new(before, after);
     for sign in Sign::STRONGEST_FIRST {
+        if matches!(sign, Sign::ModelAnywhere) && comparer.scope == Scope::OneMachine {
+            continue;
+        }
         let groups = matching.groups(|device| {
             let identity = device.identity();
             Some((&identity.family, sign.key(identity, &shared)?))

@@ -1,6 +1,9 @@
-//! Machines as text: our own snapshots, and the reports of clinfo. Nothing here opens a file.
+//! Machines as text: our own snapshots, the reports of clinfo, and either from many nodes at once.
+//! Nothing here opens a file.
 
 pub(crate) mod clinfo;
+#[cfg(feature = "snapshot-files")]
+pub(crate) mod cluster;
 #[cfg(feature = "snapshot-files")]
 mod examination;
 #[cfg(feature = "snapshot-files")]

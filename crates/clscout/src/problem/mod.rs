@@ -270,6 +270,12 @@ impl Problem {
         self.edit(|parts| parts.source = Some(file.to_owned()))
     }
 
+    /// The summary, never with its file before it.
+    #[cfg(feature = "diff")]
+    pub(crate) fn cause(&self) -> &str {
+        &self.parts.summary
+    }
+
     /// Starts the message with the file that the problem comes from, if it has one.
     #[cfg(feature = "snapshot-files")]
     pub(crate) fn naming_its_source(self) -> Self {

@@ -15,7 +15,7 @@ pub(crate) type Answers = BTreeMap<u32, Answer>;
 ///
 /// Handles and string pointers are in portable form (see [`crate::value::device_handle`]), so the
 /// bytes mean the same in any process.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Answer {
     Bytes(Vec<u8>),
     Failed(Code),

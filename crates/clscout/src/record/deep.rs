@@ -13,7 +13,7 @@ pub(crate) struct DeepRecord {
 }
 
 /// A `cl_image_format`, and the images that can have it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct FormatRecord {
     pub channel_order: u32,

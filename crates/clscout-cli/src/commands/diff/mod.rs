@@ -1,8 +1,10 @@
 //! `clscout diff`
 
+mod groups;
 mod text;
 
 use std::path::PathBuf;
+use std::slice;
 
 use clscout::diff::Diff;
 use clscout::report::Survey;
@@ -12,7 +14,7 @@ use serde_json::json;
 
 use crate::filter::Filter;
 use crate::host::Host;
-use crate::input;
+use crate::input::{self, Machines};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{self, Format, Output};
 
@@ -22,14 +24,17 @@ Examples:
   clscout diff node1.json report.txt -d gpu   the GPUs of two machines
   clscout diff a.json a.json -d 0:0 --against 1:0
                                               two devices, side by side
+  clscout diff nodes/                         which nodes are the odd ones
+  clush -a clscout snapshot 2>&1 | clscout diff -
+                                              the same, from clush, pdsh or srun --label
 
-Exit status: 0 no difference; 1 a difference; 2 bad usage or bad input.";
+Exit status: 0 no difference; 1 a difference, or more than one group; 2 bad usage or bad input.";
 
-/// Compare two machines, or one with this machine
+/// Compare two machines, or find the odd ones in a fleet
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A snapshot, a clinfo report, or -
+    /// A snapshot, a clinfo report, or -. Alone, also a folder or a labelled stream of them
     #[arg(value_name = "A")]
     before: PathBuf,
     /// Another [default: this machine]
@@ -61,7 +66,11 @@ impl Args {
         let theirs: Selector = self.against.as_deref().map_or(Ok(ours.clone()), str::parse)?;
         let after = self.after.as_ref().or(self.from.as_ref());
         input::stdin_at_most_once(after.into_iter().chain([&self.before]))?;
-        let before = input::read(&self.before)?;
+        let mut first = match after {
+            Some(_) => Machines::one(input::read(&self.before)?),
+            None => Machines::read(slice::from_ref(&self.before))?,
+        };
+        let Some(before) = first.alone() else { return self.group(out, first, ours) };
         let mut after = match after {
             Some(path) => input::read(path)?,
             None => self.host.discover(),
@@ -94,6 +103,13 @@ impl Args {
             text::print(out, &diff, machines)?;
         }
         Ok(if diff.is_empty() { Status::Done } else { Status::No })
+    }
+
+    fn group(&self, out: &mut Output, machines: Machines, selector: Selector) -> Outcome {
+        if self.against.is_some() || self.deep {
+            return Err(Failure::new("--against and --deep compare two machines, and not a fleet"));
+        }
+        groups::run(out, machines, self.filter.device.is_some().then_some(selector), &self.format)
     }
 
     fn compare(&self, before: Side, after: Side) -> Outcome<Diff> {

@@ -59,13 +59,18 @@ fn section<T: Display>(
             out.paint(GOOD, format_args!("+ {kind} gained: {gained}{}", id(gained)))
         )?;
     }
-    for pair in differences.changed() {
-        let title = match (pair.before().to_string(), pair.after().to_string()) {
-            (before, after) if before == after => format!("{kind} {after}{}", id(pair.after())),
-            (before, after) => format!("{kind} {before} -> {after}"),
-        };
-        writeln!(out, "\n{}", out.paint(HEADING, title))?;
-        changes(out, pair.changes())?;
+    let changed: Vec<_> = differences.changed().collect();
+    // A driver update changes every card in the same way, which is told once.
+    for alike in changed.chunk_by(|a, b| a.changes() == b.changes()) {
+        writeln!(out)?;
+        for pair in alike {
+            let title = match (pair.before().to_string(), pair.after().to_string()) {
+                (before, after) if before == after => format!("{kind} {after}{}", id(pair.after())),
+                (before, after) => format!("{kind} {before} -> {after}"),
+            };
+            writeln!(out, "{}", out.paint(HEADING, title))?;
+        }
+        changes(out, alike[0].changes())?;
     }
     Ok(())
 }

@@ -37,24 +37,32 @@ impl Args {
             return survey::finish(&survey, out);
         }
         let selector = self.filter.selector()?;
-        let mut survey = survey::start(&self.input, selector.clone());
         if self.deep {
             self.input.host.share_one_deadline();
         }
+        let machines = self.input.machines()?;
+        let fleet = machines.is_fleet();
+        let mut survey = survey::start(&machines, selector.clone());
         let mut page = Page::new(out);
-        for mut machine in self.input.machines()? {
+        for mut machine in machines {
             if self.deep {
                 machine = deepen(&self.input.host, &machine, &selector.filter(&machine));
             }
             let chosen = survey::add(&mut survey, &self.input.host, &machine);
-            self.machine(&mut page, &machine, &chosen)?;
+            self.machine(&mut page, &machine, &chosen, fleet)?;
         }
         survey::finish(&survey, out)
     }
 
-    fn machine(&self, page: &mut Page, machine: &Discovery, chosen: &[Device]) -> Outcome<()> {
+    fn machine(
+        &self,
+        page: &mut Page,
+        machine: &Discovery,
+        chosen: &[Device],
+        fleet: bool,
+    ) -> Outcome<()> {
         let whole = self.filter.device.is_none();
-        if let Some(source) = machine.source().filter(|_| self.input.is_fleet())
+        if let Some(source) = machine.source().filter(|_| fleet)
             && (!chosen.is_empty() || (whole && machine.platforms().len() > 0))
         {
             page.title(&format!("Source {}", escape(source)))?;

@@ -4,10 +4,10 @@ mod prometheus;
 mod text;
 
 use clscout::report::Survey;
-use clscout::{Card, Discovery};
+use clscout::{Card, Discovery, Selector};
 
 use crate::filter::Filter;
-use crate::input::Input;
+use crate::input::{Input, Machines};
 use crate::outcome::Outcome;
 use crate::output::{Format, JsonList, Output};
 use crate::survey;
@@ -37,10 +37,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Outcome {
-        let fleet = self.input.is_fleet();
+        let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
+        let fleet = machines.is_fleet();
         let survey = if self.format.json {
             let (mut platforms, mut devices) = (JsonList::default(), JsonList::default());
-            let survey = self.each_machine(|machine, cards| {
+            let survey = self.each_machine(machines, selector, |machine, cards| {
                 machine.platforms().try_for_each(|platform| platforms.push(platform))?;
                 cards.iter().try_for_each(|card| devices.push(card))
             })?;
@@ -48,7 +49,7 @@ impl Args {
             survey
         } else if self.prometheus {
             let mut metrics = prometheus::Metrics::default();
-            let survey = self.each_machine(|machine, cards| {
+            let survey = self.each_machine(machines, selector, |machine, cards| {
                 metrics.add(machine.source().filter(|_| fleet), cards);
                 Ok(())
             })?;
@@ -56,7 +57,7 @@ impl Args {
             survey
         } else {
             let mut table = text::CardTable::new(fleet, out.width());
-            let survey = self.each_machine(|machine, cards| {
+            let survey = self.each_machine(machines, selector, |machine, cards| {
                 table.add(machine.source().filter(|_| fleet), cards);
                 Ok(())
             })?;
@@ -69,10 +70,12 @@ impl Args {
     /// Calls `each` with every machine and its cards that match `-d`.
     fn each_machine(
         &self,
+        machines: Machines,
+        selector: Selector,
         mut each: impl FnMut(&Discovery, &[Card]) -> Outcome<()>,
     ) -> Outcome<Survey> {
-        let mut survey = survey::start(&self.input, self.filter.selector()?);
-        for machine in self.input.machines()? {
+        let mut survey = survey::start(&machines, selector);
+        for machine in machines {
             let cards = machine.cards(survey.selector());
             survey.add(&machine, &self.input.host.problems_of(&machine), !cards.is_empty());
             each(&machine, &cards)?;

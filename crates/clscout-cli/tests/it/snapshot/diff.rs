@@ -79,7 +79,10 @@ fn devices_are_paired_by_identity() {
     let card = |bus, uuid| Device::nvidia(bus).uuid([uuid; 16]);
     let swapped = diff(nvidia([card(1, 7), card(2, 8)]), nvidia([card(1, 8), card(2, 7)]));
     assert_eq!(outline(&swapped), ["0:0 0:1 pci", "0:1 0:0 pci"]);
-    assert_eq!(outline(&diff(nvidia([card(1, 7)]), nvidia([card(1, 8)]))), ["-0:0", "+0:0"]);
+    assert_eq!(
+        outline(&diff(nvidia([card(1, 7)]), nvidia([card(1, 8)]))),
+        ["0:0 0:0 CL_DEVICE_UUID"]
+    );
 
     let twin = |units, version| Device::gpu("Twin").units(units).set(id::DRIVER_VERSION, version);
     let updated = diff(plain([twin(1, "1"), twin(2, "1")]), plain([twin(2, "2"), twin(1, "2")]));

@@ -18,15 +18,16 @@ pub struct ReadError {
 
 impl ReadError {
     pub(crate) fn new(file: &str, line: Option<usize>, reason: &str) -> Self {
-        let reason = match reason.char_indices().nth(MAX_REASON_CHARS) {
-            Some((end, _)) => format!("{}…", &reason[..end]),
-            None => reason.to_owned(),
-        };
-        Self { file: file.to_owned(), line, reason, io: None }
+        Self { file: file.to_owned(), line, reason: shortened(reason), io: None }
     }
 
     pub(super) fn io(file: &str, cause: io::Error) -> Self {
         Self { io: Some(cause.kind()), ..Self::new(file, None, &cause.to_string()) }
+    }
+
+    /// Adds what else is known, in brackets.
+    pub(super) fn with_remark(self, remark: &str) -> Self {
+        Self { reason: format!("{} ({})", self.reason, shortened(remark)), ..self }
     }
 
     /// The file, under the name that it was given by.
@@ -43,6 +44,13 @@ impl ReadError {
     fn cause(&self) -> String {
         let line = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
         line + &self.reason
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(MAX_REASON_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }
 

@@ -1,11 +1,15 @@
 //! Many machines, read one after another.
 
+use std::fs::File;
+use std::io::Read;
 use std::panic::AssertUnwindSafe;
-use std::path::PathBuf;
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::{fmt, iter, thread};
 
+use super::stream::{self, NodeOutputs, Opened};
+use super::text::open_file;
 use super::walk::{Found, Walk};
-use super::{ReadError, read};
+use super::{ReadError, machine, node};
 use crate::machine::Discovery;
 use crate::record::{Origin, Record};
 use crate::sys::pool::Pool;
@@ -23,6 +27,10 @@ const AHEAD: usize = 3;
 /// a machine with no platform and one problem, of the kind
 /// [`UnreadableFile`](crate::ProblemKind::UnreadableFile).
 ///
+/// A file may hold what clush, pdsh or `srun --label` printed. Each label is then a machine, with
+/// the label as its [`source`](Discovery::source), and they come in the order in which their output
+/// ends. A node that answered with an error is like a file that cannot be read.
+///
 /// ```
 /// for node in clscout::snapshot::Fleet::new(["nodes/"]) {
 ///     for device in node.devices().filter(|device| device.memory() >= Some(40_000_000_000)) {
@@ -33,17 +41,48 @@ const AHEAD: usize = 3;
 ///     }
 /// }
 /// ```
-#[derive(Debug)]
 pub struct Fleet {
-    paths: Vec<PathBuf>,
-    /// Started by the first call of `next`. A panic leaves it with the files that were to come.
-    machines: Option<AssertUnwindSafe<Pool<Walk, Discovery>>>,
+    /// `None` once the first call of `next` has started the reading.
+    source: Option<AssertUnwindSafe<Source>>,
+    /// A panic leaves it with the files that were to come.
+    machines: AssertUnwindSafe<Machines>,
+}
+
+enum Source {
+    Paths(Vec<PathBuf>),
+    Stream { input: Box<dyn Read + Send>, name: String },
+}
+
+type Machines = Box<dyn Iterator<Item = Discovery> + Send>;
+
+/// What a file holds. Labelled output is read only once its turn has come.
+enum Contents<R> {
+    One(Discovery),
+    Labelled(Box<NodeOutputs<R>>),
 }
 
 impl Fleet {
     /// The fleet in these files and folders. Nothing is read yet.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { paths: paths.into_iter().map(Into::into).collect(), machines: None }
+        Self::of(Source::Paths(paths.into_iter().map(Into::into).collect()))
+    }
+
+    /// The fleet in a stream, such as standard input. A machine with no label is called `name`.
+    ///
+    /// ```
+    /// use clscout::snapshot::Fleet;
+    ///
+    /// let output = "a: Number of platforms   0\nb: Number of platforms   0\n";
+    /// let nodes: Vec<_> = Fleet::from_reader(output.as_bytes(), "-").collect();
+    /// assert!(nodes.iter().map(|node| node.source()).eq([Some("a"), Some("b")]));
+    /// ```
+    pub fn from_reader(input: impl Read + Send + 'static, name: &str) -> Self {
+        Self::of(Source::Stream { input: Box::new(input), name: name.to_owned() })
+    }
+
+    fn of(source: Source) -> Self {
+        let machines: Machines = Box::new(iter::empty());
+        Self { source: Some(AssertUnwindSafe(source)), machines: AssertUnwindSafe(machines) }
     }
 }
 
@@ -51,17 +90,68 @@ impl Iterator for Fleet {
     type Item = Discovery;
 
     fn next(&mut self) -> Option<Discovery> {
-        let paths = std::mem::take(&mut self.paths);
-        self.machines.get_or_insert_with(|| AssertUnwindSafe(start_reading(paths))).next()
+        if let Some(AssertUnwindSafe(source)) = self.source.take() {
+            *self.machines = source.start_reading();
+        }
+        self.machines.next()
     }
 }
 
-fn start_reading(paths: Vec<PathBuf>) -> Pool<Walk, Discovery> {
+impl fmt::Debug for Fleet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fleet").finish_non_exhaustive()
+    }
+}
+
+impl Source {
+    fn start_reading(self) -> Machines {
+        match self {
+            Self::Stream { input, name } => Contents::of(stream::open(input, 0, &name)).machines(),
+            Self::Paths(paths) => match paths.as_slice() {
+                [path] if !path.is_dir() => Contents::of(open(path)).machines(),
+                _ => {
+                    let read = |file: Found| Contents::of(file.and_then(|path| open(&path)));
+                    Box::new(read_ahead(Walk::new(paths), read).flat_map(Contents::machines))
+                }
+            },
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<Opened<File>, ReadError> {
+    let (file, size) = open_file(path)?;
+    stream::open(file, size, &path.to_string_lossy())
+}
+
+impl<R: Read + Send + 'static> Contents<R> {
+    fn of(opened: Result<Opened<R>, ReadError>) -> Self {
+        match opened {
+            Ok(Opened::Labelled(outputs)) => Self::Labelled(outputs),
+            Ok(Opened::One(file)) => Self::One(file.parse(machine).unwrap_or_else(Discovery::from)),
+            Err(error) => Self::One(error.into()),
+        }
+    }
+
+    fn machines(self) -> Machines {
+        let outputs = match self {
+            Self::One(machine) => return Box::new(iter::once(machine)),
+            Self::Labelled(outputs) => outputs,
+        };
+        let file = outputs.name().to_owned();
+        Box::new(read_ahead(outputs, move |output| {
+            (output.and_then(|output| node::read(&output, node::name(&output, &file))))
+                .unwrap_or_else(Discovery::from)
+        }))
+    }
+}
+
+fn read_ahead<I: Iterator<Item: Send + 'static>, R: Send + 'static>(
+    items: I,
+    read: impl Fn(I::Item) -> R + Send + Sync + 'static,
+) -> Pool<I, R> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let threads = if cores == 1 { 0 } else { cores.min(MAX_THREADS) };
-    Pool::new(Walk::new(paths), threads, AHEAD * threads + 1, |file: Found| {
-        file.and_then(read).unwrap_or_else(Discovery::from)
-    })
+    Pool::new(items, threads, AHEAD * threads + 1, read)
 }
 
 /// The machine that a [`Fleet`] gives for a file that it cannot read.

@@ -2,6 +2,8 @@
 
 mod error;
 mod fleet;
+mod node;
+mod stream;
 mod text;
 mod walk;
 
@@ -16,6 +18,7 @@ use crate::formats::{clinfo, snapshot};
 use crate::machine::Discovery;
 use crate::record::Record;
 use crate::text::escape;
+use stream::Opened;
 
 /// The largest file that is read: 64 MiB.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -33,9 +36,10 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// # Errors
 ///
 /// If the file cannot be read, is past a limit, is a snapshot of a newer format, or is neither a
-/// snapshot nor a report.
+/// snapshot nor a report. Also if it has the output of several nodes, which is for a [`Fleet`].
 pub fn read(path: impl AsRef<Path>) -> Result<Discovery, ReadError> {
-    TextFile::open(path.as_ref(), MAX_FILE_BYTES)?.parse(machine)
+    let (file, size) = text::open_file(path.as_ref())?;
+    only_machine(file, size, &path.as_ref().to_string_lossy())
 }
 
 /// Like [`read`], from a stream or from bytes. `name` becomes the machine's
@@ -52,7 +56,26 @@ pub fn read(path: impl AsRef<Path>) -> Result<Discovery, ReadError> {
 ///
 /// As for [`read`].
 pub fn read_from(input: impl Read, name: &str) -> Result<Discovery, ReadError> {
-    TextFile::read(input, name, MAX_FILE_BYTES)?.parse(machine)
+    only_machine(input, 0, name)
+}
+
+fn only_machine(input: impl Read, size: u64, name: &str) -> Result<Discovery, ReadError> {
+    let outputs = match stream::open(input, size, name)? {
+        Opened::One(file) => return file.parse(machine),
+        Opened::Labelled(outputs) => outputs,
+    };
+    match outputs.take(2).collect::<Result<Vec<_>, _>>()?.as_slice() {
+        [] => Err(ReadError::new(name, None, "it is empty")),
+        [only] => node::read(only, name),
+        [first, second, ..] => {
+            let reason = format!(
+                "it holds several machines, such as {} and {}, and one is needed here; take one \
+                 node's lines out with grep",
+                first.node, second.node
+            );
+            Err(ReadError::new(name, None, &reason))
+        }
+    }
 }
 
 fn machine(text: &str, name: &str) -> Result<Discovery, ReadError> {

@@ -30,13 +30,8 @@ pub(crate) struct TextFile {
 impl TextFile {
     /// `limit` is in bytes, and a whole number of MiB.
     pub(crate) fn open(path: &Path, limit: u64) -> Result<Self, ReadError> {
-        let name = path.to_string_lossy();
-        if path.is_dir() {
-            return Err(ReadError::new(&name, None, "it is a folder, and one file is needed here"));
-        }
-        let file = File::open(path).map_err(|cause| ReadError::io(&name, cause))?;
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
-        Self::read_sized(file, size, &name, limit)
+        let (file, size) = open_file(path)?;
+        Self::read_sized(file, size, &path.to_string_lossy(), limit)
     }
 
     pub(crate) fn read(input: impl Read, name: &str, limit: u64) -> Result<Self, ReadError> {
@@ -44,7 +39,12 @@ impl TextFile {
     }
 
     /// `size` is what the input is known to hold at least.
-    fn read_sized(input: impl Read, size: u64, name: &str, limit: u64) -> Result<Self, ReadError> {
+    pub(super) fn read_sized(
+        input: impl Read,
+        size: u64,
+        name: &str,
+        limit: u64,
+    ) -> Result<Self, ReadError> {
         if size > limit {
             return Err(too_large(name, limit));
         }
@@ -74,7 +74,18 @@ impl TextFile {
     }
 }
 
-fn too_large(name: &str, limit: u64) -> ReadError {
+/// The file and its size.
+pub(super) fn open_file(path: &Path) -> Result<(File, u64), ReadError> {
+    let name = path.to_string_lossy();
+    if path.is_dir() {
+        return Err(ReadError::new(&name, None, "it is a folder, and one file is needed here"));
+    }
+    let file = File::open(path).map_err(|cause| ReadError::io(&name, cause))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    Ok((file, size))
+}
+
+pub(super) fn too_large(name: &str, limit: u64) -> ReadError {
     let reason = format!("it is past the limit of {} MiB for one file", limit >> 20);
     ReadError::new(name, None, &reason)
 }

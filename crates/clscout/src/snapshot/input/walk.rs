@@ -8,6 +8,7 @@ use std::{io, vec};
 use walkdir::{DirEntry, WalkDir};
 
 use super::ReadError;
+use crate::text::natural_order;
 
 /// A file to read, or why a path gives none.
 pub(super) type Found = Result<PathBuf, ReadError>;
@@ -94,20 +95,5 @@ fn unreadable(error: walkdir::Error) -> ReadError {
 
 fn by_name(a: &DirEntry, b: &DirEntry) -> Ordering {
     let [a, b] = [a, b].map(|entry| entry.file_name().as_encoded_bytes());
-    natural(a).cmp(&natural(b)).then(a.cmp(b))
-}
-
-/// A key that sorts `node2` before `node10`: each number follows its count of digits.
-fn natural(name: &[u8]) -> Vec<u8> {
-    let mut key = Vec::with_capacity(name.len() + 4);
-    for run in name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            let number = &run[run.iter().take_while(|digit| **digit == b'0').count()..];
-            key.extend([b'0', u8::try_from(number.len()).unwrap_or(u8::MAX)]);
-            key.extend(number);
-        } else {
-            key.extend(run);
-        }
-    }
-    key
+    natural_order(a).cmp(&natural_order(b)).then(a.cmp(b))
 }

@@ -74,6 +74,13 @@ pub(crate) fn read(text: &str, source: &str) -> Result<Record, ReportError> {
     }
 }
 
+/// Whether a trimmed line looks like a row of a report, in any form but JSON.
+pub(crate) fn is_row(line: &str) -> bool {
+    line.starts_with("Platform #")
+        || line.contains("-- Device #")
+        || label_match::find_all(line).next().is_some()
+}
+
 /// Offers a line to the readers of the labelled forms, and returns whether one accepted it.
 ///
 /// The reader that accepts a label moves to the front. Only that one may accept a line without a

@@ -1,0 +1,84 @@
+//! Fleets on the tools that clusters have: labelled output, groups, clush, pdsh and Slurm.
+
+mod groups;
+mod labels;
+mod shells;
+mod slurm;
+
+use std::env;
+use std::fs::{self, File};
+use std::path::Path;
+
+use clscout_testkit::{Device, Driver, Machine, Platform, id};
+use serde_json::Value;
+
+use crate::binary::{CLSCOUT, Ran, clscout, command};
+
+const MANUAL: &str = include_str!("../../../../../docs/clusters.md");
+const NEW_DRIVER: &str = "590.44";
+const OLD_DRIVER: &str = "470.63";
+
+/// The card in slot `bus` of the node with this number. No other card has its UUID.
+fn card(node: u8, bus: u8) -> Device {
+    let mut uuid = [7; 16];
+    uuid[..2].copy_from_slice(&[node, bus]);
+    Device::nvidia(bus).name("RTX 2080 Ti").uuid(uuid).set(id::DRIVER_VERSION, NEW_DRIVER)
+}
+
+fn node_with(cards: impl IntoIterator<Item = Device>) -> Machine {
+    Machine::with(Driver::new("nvidia").platform(Platform::nvidia().devices(cards)))
+}
+
+/// A node with three cards, each changed by `change`.
+fn node(number: u8, change: impl Fn(Device) -> Device) -> Machine {
+    node_with((1..=3).map(|bus| change(card(number, bus))))
+}
+
+fn usual(number: u8) -> Machine {
+    node(number, |card| card)
+}
+
+fn outdated(number: u8) -> Machine {
+    node(number, |card| card.set(id::DRIVER_VERSION, OLD_DRIVER))
+}
+
+fn snapshot(machine: &Machine) -> String {
+    clscout(machine, &["snapshot"]).stdout
+}
+
+/// Runs the command with `input` on its standard input, where there is no driver.
+fn piped(input: impl AsRef<[u8]>, arguments: &[&str]) -> Ran {
+    let machine = Machine::empty();
+    let file = machine.root().join("input");
+    fs::write(&file, input).unwrap();
+    Ran::of(command(&machine, arguments).stdin(File::open(file).unwrap()))
+}
+
+/// Each group of `diff --json` as `SOURCE…: SUMMARY`.
+fn outline(document: &Value) -> Vec<String> {
+    let outline = |group: &Value| {
+        let sources = group["sources"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+        format!("{}: {}", Vec::from_iter(sources).join(" "), group["summary"].as_str().unwrap())
+    };
+    document["groups"].as_array().unwrap().iter().map(outline).collect()
+}
+
+/// The groups in a labelled stream.
+fn groups_in(stream: impl AsRef<[u8]>) -> Vec<String> {
+    outline(&piped(stream, &["diff", "-", "--json"]).json())
+}
+
+/// The line of the manual that starts with `start` and holds `part`.
+fn recipe(start: &str, part: &str) -> String {
+    let mut lines = MANUAL.lines();
+    let found = lines.find(|line| line.starts_with(start) && line.contains(part));
+    found.unwrap_or_else(|| panic!("the manual has no `{start} … {part}`")).to_owned()
+}
+
+/// Runs a shell's command in the machine's folder, with clscout on the path.
+fn shell(machine: &Machine, line: &str) -> Ran {
+    let folder = Path::new(CLSCOUT).parent().unwrap().display();
+    let mut shell = machine.command("sh");
+    shell.env("PATH", format!("{folder}:{}", env::var("PATH").unwrap())).env_remove("COLUMNS");
+    Ran::of(shell.current_dir(machine.root()).args(["-c", line]))
+}

@@ -1,0 +1,22 @@
+//! Splits what clush, pdsh and `srun --label` print into the output of each node.
+//!
+//! ```text
+//! node1: {
+//! node2: bash: clscout: command not found
+//! node1:   "format": "clscout-snapshot",
+//! clush: node2: exited with exit code 127
+//! ```
+//!
+//! `detect` tells such a text from one machine's. `line` says whose a line is, `nodeset` expands a
+//! label such as `node[1-4]`, and `split` collects each node's lines until its machine is whole.
+
+mod detect;
+mod line;
+mod nodeset;
+mod split;
+
+pub(crate) use detect::{Evidence, has_machine};
+pub(crate) use split::{NodeOutput, Splitter};
+
+/// The most nodes that one text may name.
+const MAX_NODES: usize = 100_000;
