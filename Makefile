@@ -13,7 +13,7 @@ OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/ol
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
-.PHONY: run test test-portable test-valgrind test-conda test-corpus test-packages test-install lint portable api bench fuzz deb help
+.PHONY: run test test-portable test-valgrind test-conda test-corpus test-packages test-slurm test-install lint portable api bench fuzz deb help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -37,11 +37,16 @@ test-conda: ## Run the tests on Intel's runtime, PoCL 7.1 and a newer loader, fr
 
 test-corpus: ## Run the tests that read CLSCOUT_CL_XML, CLSCOUT_REPORTS, CLSCOUT_RECORDINGS and CLSCOUT_SYSFS
 	@scripts/setup.sh test
-	$(TEST) --tests -- --ignored --skip conda --skip debian_indexes
+	$(TEST) --tests -- --ignored --skip conda --skip debian_indexes --skip slurm::
 
 test-packages: ## Check the Debian packages that the doctor names against Debian 12's and 13's indexes
 	@scripts/setup.sh
 	scripts/check-packages.sh "$(TARGET)/debian-indexes" $(TEST) --lib -- --ignored debian_indexes
+
+test-slurm: ## Run the manual's recipes on a Slurm of one node, in namespaces of its own (needs root)
+	@scripts/setup.sh test slurm
+	$(TEST) --tests --no-run
+	scripts/with-slurm.sh $(TEST) --offline --tests -- --ignored --test-threads=1 slurm::
 
 test-install: ## Install from the packaged crates and from git, and use the result
 	@scripts/setup.sh test

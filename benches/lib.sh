@@ -49,6 +49,7 @@ ratio() {
 
 # peak_mib COMMAND...: prints the peak memory of the command's largest process.
 peak_mib() {
-    /usr/bin/time --format=%M --output="$SCRATCH/peak" "$@" >/dev/null 2>&1
+    # Status 1 is an answer, and no failure.
+    /usr/bin/time --format=%M --output="$SCRATCH/peak" "$@" >/dev/null 2>&1 || [ $? -eq 1 ]
     calc "$(tail -n 1 "$SCRATCH/peak") / 1024"
 }

@@ -6,6 +6,7 @@ mod shells;
 mod slurm;
 
 use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -77,8 +78,21 @@ fn recipe(start: &str, part: &str) -> String {
 
 /// Runs a shell's command in the machine's folder, with clscout on the path.
 fn shell(machine: &Machine, line: &str) -> Ran {
-    let folder = Path::new(CLSCOUT).parent().unwrap().display();
+    let folder = folder_of_clscout();
     let mut shell = machine.command("sh");
     shell.env("PATH", format!("{folder}:{}", env::var("PATH").unwrap())).env_remove("COLUMNS");
     Ran::of(shell.current_dir(machine.root()).args(["-c", line]))
+}
+
+fn folder_of_clscout() -> String {
+    Path::new(CLSCOUT).parent().unwrap().display().to_string()
+}
+
+/// The lines that make a shell's script run on `machine`.
+fn exports(machine: &Machine) -> String {
+    let line = |(name, value): (&OsStr, Option<&OsStr>)| match value {
+        Some(value) => format!("export {}='{}'\n", name.display(), value.display()),
+        None => format!("unset {}\n", name.display()),
+    };
+    machine.env().map(line).collect()
 }

@@ -4,8 +4,7 @@ use std::fs;
 
 use clscout_testkit::Machine;
 
-use super::{card, node_with, outdated, recipe, shell, usual};
-use crate::binary::CLSCOUT;
+use super::{card, exports, node_with, outdated, recipe, shell, usual};
 
 /// Five nodes, of which the third is outdated, the fourth lacks a card and the fifth has no clscout.
 struct Cluster {
@@ -18,14 +17,7 @@ impl Cluster {
         let nodes = [usual(1), usual(2), outdated(3), node_with([card(4, 1), card(4, 2)])];
         let mut script = String::from("node=$1\nshift 2\ncase $node in\n");
         for (number, node) in (1..).zip(&nodes) {
-            script += &format!("node{number})\n");
-            for (name, value) in node.env() {
-                script += &match value {
-                    Some(value) => format!("export {}='{}'\n", name.display(), value.display()),
-                    None => format!("unset {}\n", name.display()),
-                };
-            }
-            script += &format!("exec '{CLSCOUT}' \"$@\" ;;\n");
+            script += &format!("node{number})\n{}exec clscout \"$@\" ;;\n", exports(node));
         }
         script += "esac\necho 'clscout: not found' >&2\nexit 127\n";
         let login = Machine::empty();
