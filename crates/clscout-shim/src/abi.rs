@@ -28,6 +28,9 @@ pub(crate) const INVALID_VALUE: Code = -30;
 pub(crate) const INVALID_DEVICE_TYPE: Code = -31;
 pub(crate) const INVALID_PLATFORM: Code = -32;
 pub(crate) const INVALID_DEVICE: Code = -33;
+pub(crate) const INVALID_CONTEXT: Code = -34;
+pub(crate) const INVALID_QUEUE_PROPERTIES: Code = -35;
+pub(crate) const INVALID_COMMAND_QUEUE: Code = -36;
 pub(crate) const INVALID_OPERATION: Code = -59;
 pub(crate) const PLATFORM_NOT_FOUND: Code = -1001;
 
@@ -158,10 +161,10 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize) -> &'a [T] {
 /// # Safety
 ///
 /// `list` is null, or points to such a list, which outlives the result.
-pub(crate) unsafe fn properties<'a>(list: *const usize) -> &'a [[usize; 2]] {
+pub(crate) unsafe fn properties<'a, T: Default + PartialEq>(list: *const T) -> &'a [[T; 2]] {
     let mut pairs = 0;
     // SAFETY: each name that is not zero is followed by a value and another name.
-    while !list.is_null() && unsafe { list.add(2 * pairs).read() } != 0 {
+    while !list.is_null() && unsafe { list.add(2 * pairs).read() } != T::default() {
         pairs += 1;
     }
     // SAFETY: the pairs were just counted.

@@ -36,6 +36,9 @@ mod replay;
 
 use std::path::{Path, PathBuf};
 
+/// The variable that, set to `1`, makes the replay driver hand out contexts and command queues.
+pub const CONTEXTS_VARIABLE: &str = "CLSCOUT_REPLAY_CONTEXTS";
+
 /// The bytes of the shared library. It exists for Linux only.
 #[cfg(not(shared_library))]
 pub fn library() -> Option<&'static [u8]> {

@@ -7,7 +7,7 @@ use std::process::Command;
 use clscout::report::Survey;
 use clscout::run::{self, Environment};
 use clscout::text::escape;
-use clscout::{ReasonKind, Working};
+use clscout::{ReasonKind, Severity, Working};
 
 use crate::filter::Filter;
 use crate::input::Input;
@@ -22,6 +22,9 @@ const NOT_FOUND: u8 = 127;
 
 /// The reasons against a device that the user has not asked to hide.
 const WITHHELD: [ReasonKind; 2] = [ReasonKind::FaultyDriver, ReasonKind::NotWorking];
+
+const NO_KERNELS: &str = "this is a replay: the program can open devices, but builds and runs no \
+                          kernel (CL_INVALID_OPERATION)";
 
 const FROM_HELP: &str = "Show the machine of a snapshot, a clinfo report or - instead of this one";
 
@@ -47,6 +50,9 @@ pub struct Args {
     /// Hide the devices that cannot open and run a tiny kernel now
     #[arg(long)]
     working: bool,
+    /// Let the recorded machine hand out contexts and queues; it still runs no kernel
+    #[arg(long, requires = "from")]
+    contexts: bool,
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
@@ -60,9 +66,13 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
         let prepared = self.environment(out).map_err(|failure| failure.with_status(OWN_FAILURE))?;
-        let (Some(environment), [program, arguments @ ..]) = (prepared, &self.words[..]) else {
+        let (Some(mut environment), [program, arguments @ ..]) = (prepared, &self.words[..]) else {
             return Ok(Status::Code(OWN_FAILURE));
         };
+        if self.contexts {
+            environment = environment.with_contexts();
+            output::report(Severity::Note, NO_KERNELS);
+        }
         let mut command = Command::new(program);
         command.args(arguments);
         let cause = environment.exec(command);

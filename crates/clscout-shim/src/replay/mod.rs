@@ -1,17 +1,24 @@
 //! The replay driver: answers questions about a recorded machine, and runs nothing.
 
 pub(crate) mod calls;
+mod contexts;
 pub(crate) mod machine;
+mod objects;
+mod refusals;
 
-use std::fs;
 use std::sync::LazyLock;
+use std::{env, fs};
 
 use crate::dispatch::{self, EntryPoint};
-use crate::{answers, linker};
+use crate::{CONTEXTS_VARIABLE, answers, linker};
 use machine::Machine;
 
 pub(crate) static ENTRIES: LazyLock<Vec<EntryPoint>> = LazyLock::new(|| {
-    let entries = calls::entries();
+    let mut entries = calls::entries();
+    if env::var_os(CONTEXTS_VARIABLE).is_some_and(|value| value == "1") {
+        entries.extend(contexts::entries());
+        entries.extend(refusals::entries());
+    }
     #[cfg(feature = "faults")]
     let entries = [entries, crate::faults::play::entries()].concat();
     entries

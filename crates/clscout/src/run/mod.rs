@@ -31,10 +31,11 @@ mod setup;
 mod view;
 
 use std::ffi::OsStr;
-use std::io;
 use std::path::Path;
 use std::process::Command;
+use std::{env, io};
 
+use clscout_shim::CONTEXTS_VARIABLE;
 pub use error::Error;
 use os::Folder;
 use plan::Plan;
@@ -103,7 +104,8 @@ impl Environment {
 
     /// Shows `machine`, with its empty platforms too, in place of this one.
     ///
-    /// Queries get the recorded answers. Creating a context fails with `CL_DEVICE_NOT_AVAILABLE`.
+    /// Queries get the recorded answers. Creating a context fails with `CL_DEVICE_NOT_AVAILABLE`,
+    /// unless you ask for [contexts](Self::with_contexts).
     ///
     /// # Errors
     ///
@@ -112,6 +114,17 @@ impl Environment {
     pub fn replaying(machine: &Discovery) -> Result<Self, Error> {
         os::check_support()?;
         Self::replay(&View::everything(machine))
+    }
+
+    /// Lets a replay hand out contexts and command queues, for programs that open a device before
+    /// they list it. Real devices are not affected.
+    ///
+    /// No kernel is built or run: making a program or a buffer, and every command for a queue, fails
+    /// with `CL_INVALID_OPERATION`.
+    #[must_use]
+    pub fn with_contexts(mut self) -> Self {
+        self.variables.insert(CONTEXTS_VARIABLE, Some("1".into()));
+        self
     }
 
     /// The variables to set, and with `None` those to remove.
@@ -145,7 +158,12 @@ impl Environment {
         }
         let (platforms, layers) = (replay::platforms(view), Layers::in_force()?);
         tracing::debug!(platforms = platforms.len(), "replaying a machine");
-        Self::new(|setup| setup.replay(&platforms, &layers))
+        let mut environment = Self::new(|setup| setup.replay(&platforms, &layers))?;
+        // An enclosing replay's contexts hold for a part of it, but not for another file.
+        if view.machine.source().is_some() && env::var_os(CONTEXTS_VARIABLE).is_some() {
+            environment.variables.insert(CONTEXTS_VARIABLE, None);
+        }
+        Ok(environment)
     }
 
     /// Calls `fill` on one new folder after another, until it works.

@@ -1,6 +1,7 @@
 //! `clscout run`, through the real binary and real clients.
 
 mod clients;
+mod contexts;
 mod faulty;
 mod files;
 mod filter;
