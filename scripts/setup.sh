@@ -76,7 +76,7 @@ for wanted in "$@"; do
         need prometheus-node-exporter have prometheus-node-exporter
         need clustershell have clush
         need pdsh have dshbak
-        for program in clinfo clpeak git hashcat jq oclgrind; do
+        for program in clinfo clpeak ffmpeg git hashcat jq oclgrind; do
             need "$program" have "$program"
         done
         ;;

@@ -16,8 +16,10 @@ use crate::watchdog::{self, Watchdog};
 use crate::{Device, Driver, Real, Stage, conda_prefix, nvml, vendors};
 
 /// What the person who runs the tests may have set, and would change what they see.
-const CLEARED: [&str; 13] = [
+const CLEARED: [&str; 15] = [
     "CLSCOUT_DEVICE",
+    "CLSCOUT_REPLAY_CONTEXTS",
+    "CLSCOUT_RESERVATION",
     "CUDA_VISIBLE_DEVICES",
     "OCL_ICD_ASSUME_ICD_EXTENSION",
     "OCL_ICD_DEBUG",

@@ -130,6 +130,14 @@ impl Need {
     }
 }
 
+/// Tries these devices side by side, and returns the reason against each that fails.
+#[cfg(feature = "run")]
+pub(crate) fn failures(options: &Options, found: &Discovery, devices: &[Device]) -> Objections {
+    let mut trials = Trials::new(options, found);
+    trials.run(devices);
+    trials.failed
+}
+
 /// Every device that `rank` would come to, best first, if each before it failed.
 fn candidates(rank: &mut impl FnMut(&Objections) -> Selection, mut out: Objections) -> Vec<Device> {
     let mut candidates = Vec::new();

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::machine::Selection;
 use crate::text::escape;
 
-/// Why there is no [`Environment`](super::Environment). Its text is safe to print.
+/// Why there is no [`Environment`](super::Environment), or no [`Reservation`](super::Reservation).
+/// Its text is safe to print.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -45,6 +47,32 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// Fewer cards match than were asked for.
+    #[non_exhaustive]
+    TooFewCards {
+        /// How many were asked for.
+        wanted: usize,
+        /// Those that match, and the reasons against the other devices.
+        matching: Box<Selection>,
+    },
+    /// Enough cards match, but other jobs hold them or wait for them.
+    #[non_exhaustive]
+    Busy {
+        /// How many were asked for.
+        wanted: usize,
+        /// How many match, free or not.
+        matching: usize,
+    },
+    /// The machine is from a file, and has no cards to reserve.
+    Recorded,
+    /// The file whose locks are the reservations could not be opened or locked.
+    #[non_exhaustive]
+    Lock {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
 }
 
 fn shown(path: &Path) -> String {
@@ -77,6 +105,20 @@ impl fmt::Display for Error {
                 f.write_str("; set TMPDIR to a folder of your own")
             }
             Self::Io { path, cause } => write!(f, "cannot read {}: {cause}", shown(path)),
+            Self::TooFewCards { wanted, matching } => write!(
+                f,
+                "too few cards match: {wanted} wanted, {} found",
+                matching.devices().len()
+            ),
+            Self::Busy { wanted, matching } => write!(
+                f,
+                "too few cards are free: {wanted} wanted, of {matching} that match; other jobs hold \
+                 them or wait for them"
+            ),
+            Self::Recorded => f.write_str("the cards of a recorded machine cannot be reserved"),
+            Self::Lock { path, cause } => {
+                write!(f, "cannot keep reservations as locks on {}: {cause}", shown(path))
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Runs other programs so that they see only chosen devices, or a recorded machine. Linux only.
 //!
 //! An [`Environment`] is a private folder of files for the OpenCL loader, and the variables that
-//! point the loader there. The program needs no change.
+//! point the loader there. The program needs no change. A [`CardRequest`] chooses a number of cards
+//! for it, and can reserve them.
 //!
 //! ```
 //! # #[cfg(target_os = "linux")] {
@@ -19,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cards;
 mod error;
 mod fill_in;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
@@ -35,9 +37,10 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, io};
 
+pub use cards::{CardRequest, Reservation};
 use clscout_shim::CONTEXTS_VARIABLE;
 pub use error::Error;
-use os::Folder;
+use os::{Folder, LockFile};
 use plan::Plan;
 pub use select::{select, select_working};
 use setup::{Layers, Setup, Variables};
@@ -53,6 +56,7 @@ use crate::problem::Subject;
 pub struct Environment {
     folder: Folder,
     variables: Variables,
+    cards: Option<LockFile>,
 }
 
 impl Environment {
@@ -102,6 +106,22 @@ impl Environment {
         })
     }
 
+    /// Shows the cards of `reservation`, and holds them until the environment is dropped or, after
+    /// [`exec`](Self::exec), until the program ends. Reservations that the program makes share out
+    /// these cards.
+    ///
+    /// # Errors
+    ///
+    /// As for [`showing`](Self::showing).
+    pub fn holding(reservation: Reservation) -> Result<Self, Error> {
+        let mut environment = Self::showing(reservation.selection().devices())?;
+        // No other run has a folder of this name.
+        let scope = environment.folder.path().file_name().map(OsStr::to_owned);
+        environment.variables.insert(cards::SCOPE_VARIABLE, scope);
+        environment.cards = Some(reservation.locks);
+        Ok(environment)
+    }
+
     /// Shows `machine`, with its empty platforms too, in place of this one.
     ///
     /// Queries get the recorded answers. Creating a context fails with `CL_DEVICE_NOT_AVAILABLE`,
@@ -148,7 +168,7 @@ impl Environment {
     /// The program gets the signal dispositions and the standard streams that this process was
     /// started with. The files outlive it: the next environment that this user makes deletes them.
     pub fn exec(self, mut command: Command) -> io::Error {
-        os::exec(self.apply(&mut command), &self.folder)
+        os::exec(self.apply(&mut command), &self.folder, self.cards.as_ref())
     }
 
     fn replay(view: &View) -> Result<Self, Error> {
@@ -173,6 +193,6 @@ impl Environment {
             fill(&mut setup).map(|()| setup.into_variables())
         })?;
         tracing::debug!(?variables, "the program's variables");
-        Ok(Self { folder, variables })
+        Ok(Self { folder, variables, cards: None })
     }
 }

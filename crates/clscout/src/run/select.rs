@@ -34,7 +34,7 @@ pub fn select_working(
     working.choose(machine, |failed| select_unless(machine, selector, failed))
 }
 
-fn select_unless(
+pub(super) fn select_unless(
     machine: &Discovery,
     selector: Option<&Selector>,
     failed: &Objections,

@@ -1,6 +1,8 @@
 //! Systems other than Linux, where no environment can be made.
 
+use std::convert::Infallible;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
@@ -27,10 +29,35 @@ impl Folder {
     }
 }
 
+#[derive(Debug)]
+pub(super) struct LockFile(Infallible);
+
+impl LockFile {
+    pub(super) fn open(_: &Path) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(super) fn try_lock(&self, _: &Range<u64>) -> io::Result<bool> {
+        match self.0 {}
+    }
+
+    pub(super) fn try_lock_shared(&self, _: &Range<u64>) -> io::Result<bool> {
+        match self.0 {}
+    }
+
+    pub(super) fn is_locked(&self, _: &Range<u64>) -> io::Result<bool> {
+        match self.0 {}
+    }
+
+    pub(super) fn unlock(&self, _: &Range<u64>) -> io::Result<()> {
+        match self.0 {}
+    }
+}
+
 pub(super) fn check_support() -> Result<(), Error> {
     Err(Error::Unsupported)
 }
 
-pub(super) fn exec(_: &mut Command, folder: &Folder) -> io::Error {
+pub(super) fn exec(_: &mut Command, folder: &Folder, _: Option<&LockFile>) -> io::Error {
     match *folder {}
 }

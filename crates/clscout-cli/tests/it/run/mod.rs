@@ -1,5 +1,6 @@
 //! `clscout run`, through the real binary and real clients.
 
+mod cards;
 mod clients;
 mod contexts;
 mod faulty;
@@ -11,6 +12,7 @@ mod process;
 mod raw;
 mod replay;
 mod replay_calls;
+mod reserve;
 mod variables;
 mod working;
 

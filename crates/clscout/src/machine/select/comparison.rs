@@ -212,11 +212,15 @@ impl Comparison {
         if let Wanted::Device(name) = &self.wanted {
             return Some(name.test(device)? == (self.operator == Operator::Equals));
         }
-        let value = self.field.read(device).ok()?;
-        if let (Wanted::YesOrNo(wanted), Value::List(causes)) = (&self.wanted, &value) {
+        self.test_value(&self.field.read(device).ok()?)
+    }
+
+    /// The result for a device whose field has this value.
+    pub(super) fn test_value(&self, value: &Value) -> Option<bool> {
+        if let (Wanted::YesOrNo(wanted), Value::List(causes)) = (&self.wanted, value) {
             return Some(self.operator.accepts(equal_if(causes.is_empty() != *wanted)));
         }
-        let items = value.as_list().unwrap_or(std::slice::from_ref(&value));
+        let items = value.as_list().unwrap_or(std::slice::from_ref(value));
         let orderings: Vec<Ordering> =
             items.iter().map(|item| self.compare(item)).collect::<Option<_>>()?;
         let mut accepted = orderings.iter().map(|ordering| self.operator.accepts(*ordering));

@@ -1,8 +1,11 @@
 //! Conditions joined by logic with three values, as in SQL: yes, no and unknown.
 
+use std::collections::HashSet;
+
 use super::condition::Condition;
 use super::reason::Reason;
 use crate::machine::Device;
+use crate::value::DeviceIndex;
 
 /// A generated selector can fail in thousands of places, and the first few say enough.
 const MAX_REASONS: usize = 16;
@@ -14,6 +17,13 @@ pub(super) enum Expr {
     /// With no parts, it matches every device.
     And(Vec<Expr>),
     Or(Vec<Expr>),
+    /// `actual`, but with a fixed `result` on some devices.
+    #[cfg_attr(not(feature = "run"), expect(dead_code))]
+    Assumed {
+        actual: Box<Expr>,
+        devices: HashSet<DeviceIndex>,
+        result: bool,
+    },
 }
 
 impl Expr {
@@ -26,7 +36,7 @@ impl Expr {
         match self {
             Self::Is(condition) => matches!(condition, Condition::Device(_)),
             Self::Or(parts) => parts.iter().all(Self::names_devices),
-            Self::Not(_) | Self::And(_) => false,
+            Self::Not(_) | Self::And(_) | Self::Assumed { .. } => false,
         }
     }
 
@@ -49,7 +59,7 @@ impl Expr {
     fn has_part(&self, device: &Device, kind: fn(&Condition) -> bool) -> bool {
         match self {
             Self::Is(condition) => kind(condition) && condition.test(device) == Some(true),
-            Self::Not(_) => false,
+            Self::Not(_) | Self::Assumed { .. } => false,
             Self::And(parts) | Self::Or(parts) => {
                 parts.iter().any(|part| part.has_part(device, kind))
             }
@@ -65,7 +75,7 @@ impl Expr {
             Self::Is(Condition::Compare(comparison)) => {
                 matches!(comparison.field.name().as_str(), "index" | "same_hardware_as")
             }
-            Self::Is(_) => false,
+            Self::Is(_) | Self::Assumed { .. } => false,
             Self::Not(inner) => inner.names_an_index(),
             Self::And(parts) | Self::Or(parts) => parts.iter().any(Self::names_an_index),
         }
@@ -84,6 +94,7 @@ impl Expr {
                 }
             }
             Self::Not(inner) => inner.explain(device, !needed, reasons),
+            Self::Assumed { actual, .. } => actual.explain(device, needed, reasons),
             Self::And(parts) if parts.is_empty() => reasons.push(Reason::excluded()),
             Self::And(parts) | Self::Or(parts) => {
                 parts.iter().for_each(|part| part.explain(device, needed, reasons));
@@ -95,6 +106,10 @@ impl Expr {
         let (parts, decisive) = match self {
             Self::Is(condition) => return condition.test(device),
             Self::Not(inner) => return inner.test(device).map(|yes| !yes),
+            Self::Assumed { devices, result, .. } if devices.contains(&device.index()) => {
+                return Some(*result);
+            }
+            Self::Assumed { actual, .. } => return actual.test(device),
             Self::And(parts) => (parts, false),
             Self::Or(parts) => (parts, true),
         };

@@ -8,6 +8,8 @@ mod alternatives;
 mod comparison;
 mod condition;
 mod expr;
+#[cfg(feature = "run")]
+mod load;
 mod parse;
 mod quantity;
 mod rank;

@@ -8,10 +8,12 @@ use std::process::Command;
 
 pub(super) use folder::Folder;
 
+pub(super) use crate::sys::linux::locks::LockFile;
+
 pub(super) fn check_support() -> Result<(), super::Error> {
     Ok(())
 }
 
-pub(super) fn exec(command: &mut Command, folder: &Folder) -> io::Error {
-    crate::sys::linux::exec::exec(command, folder.lock())
+pub(super) fn exec(command: &mut Command, folder: &Folder, cards: Option<&LockFile>) -> io::Error {
+    crate::sys::linux::exec::exec(command, folder.lock(), cards)
 }

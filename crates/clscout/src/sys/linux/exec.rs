@@ -4,7 +4,7 @@
 //! closed. So how they were is noted earlier still.
 
 use std::fs::{self, File};
-use std::os::fd::{AsFd as _, AsRawFd as _};
+use std::os::fd::{AsFd as _, AsRawFd as _, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt as _;
 use std::path::Path;
 use std::process::Command;
@@ -12,6 +12,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{io, mem, ptr};
 
 use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
+
+use super::locks::LockFile;
+use super::watcher;
 
 /// Above the descriptors that shell scripts pick for themselves.
 const LOCK_DESCRIPTOR: i32 = 100;
@@ -38,14 +41,16 @@ extern "C" fn note_inheritance() {
     }
 }
 
-/// Replaces this process with `command`, which inherits `lock`. It returns only if that fails.
-pub(crate) fn exec(command: &mut Command, lock: &File) -> io::Error {
-    // A duplicate stays open across `exec`, so the lock lasts while any descendant of the program
-    // does. If the limit on descriptors forbids it, the program is started all the same.
-    let inherited = fcntl_dupfd_cloexec(lock, LOCK_DESCRIPTOR);
-    if let Ok(inherited) = &inherited {
-        let _ = fcntl_setfd(inherited, FdFlags::empty());
+/// Replaces this process with `command`, and returns only if that fails.
+///
+/// The lock on `folder` lasts while any descendant of the program does, and `cards` while the program
+/// itself does.
+pub(crate) fn exec(command: &mut Command, folder: &File, cards: Option<&LockFile>) -> io::Error {
+    if let Some(Err(cause)) = cards.map(watcher::start) {
+        tracing::debug!(%cause, "no watcher: the reservation lasts as long as its descriptor");
     }
+    // The program's own copy keeps the cards if the watcher is killed.
+    let _inherited = (pass_on(folder.as_fd()), cards.map(|cards| pass_on(cards.as_fd())));
     let (input, output, errors) = (io::stdin(), io::stdout(), io::stderr());
     let streams = [input.as_fd(), output.as_fd(), errors.as_fd()];
     for (stream, was_closed) in streams.into_iter().zip(&STREAM_WAS_CLOSED) {
@@ -64,6 +69,14 @@ pub(crate) fn exec(command: &mut Command, lock: &File) -> io::Error {
         }
     }
     command.exec()
+}
+
+/// Keeps a file open across `exec`, while the result lives. Where the limit on descriptors allows no
+/// high one, the file keeps its own number.
+fn pass_on(file: BorrowedFd<'_>) -> Option<OwnedFd> {
+    let copy = fcntl_dupfd_cloexec(file, LOCK_DESCRIPTOR).ok();
+    let _ = fcntl_setfd(copy.as_ref().map_or(file, |copy| copy.as_fd()), FdFlags::empty());
+    copy
 }
 
 fn is_null_device(stream: i32) -> bool {

@@ -6,8 +6,12 @@ pub(crate) mod child;
 pub(crate) mod exec;
 #[cfg(feature = "run")]
 pub(crate) mod files;
+#[cfg(feature = "run")]
+pub(crate) mod locks;
 pub(super) mod program;
 pub(crate) mod ring;
+#[cfg(feature = "run")]
+mod watcher;
 
 use std::fs;
 use std::str::FromStr;

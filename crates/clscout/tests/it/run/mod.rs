@@ -2,10 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
 
-use clscout::run::{Environment, Error};
+use clscout::run::{CardRequest, Environment, Error};
 use clscout_testkit::{Device, Driver, Machine, in_child, stdout};
 
 fn machine() -> Machine {
@@ -56,5 +57,28 @@ fn the_devices_must_be_of_one_discovery() {
         assert!(matches!(Environment::showing(&[]), Err(Error::NoDevice)));
         let devices = ["0:0", "0:1"].map(|index| clscout::discover().select(index).unwrap());
         assert!(matches!(Environment::showing(&devices), Err(Error::SeveralMachines)));
+    });
+}
+
+#[test]
+fn a_reservation_excludes_others_of_this_process_until_its_environment_is_dropped() {
+    let with_locks = || {
+        let machine = machine();
+        std::fs::create_dir(machine.root().join("dev")).unwrap();
+        std::fs::write(machine.root().join("dev/full"), "").unwrap();
+        machine
+    };
+    in_child(with_locks, || {
+        let options = clscout::Options::new();
+        let (found, request) = (options.discover(), CardRequest::new(&options, NonZeroUsize::MIN));
+        let first = request.reserve(&found, None, |_| panic!("both cards are free")).unwrap();
+        let second = Environment::holding(request.try_reserve(&found, None).unwrap()).unwrap();
+        assert_eq!(first.selection().devices()[0].name().unwrap(), "a");
+        assert_eq!(names(&second), ["first", "b"]);
+        let third = request.try_reserve(&found, None);
+        assert!(matches!(third, Err(Error::Busy { wanted: 1, matching: 2, .. })), "{third:?}");
+
+        let third = request.reserve(&found, None, move |_| drop(second)).unwrap();
+        assert_eq!(third.selection().devices()[0].name().unwrap(), "b");
     });
 }
