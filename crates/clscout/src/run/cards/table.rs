@@ -8,9 +8,10 @@
 //!
 //! | Bytes | Lock |
 //! |---|---|
-//! | The lower half | Exclusive: the card with this name is held |
-//! | The upper half | Shared: the job with this ticket waits for this card |
-//! | The last byte in use | Exclusive: a job is taking cards, so that it gets all or none |
+//! | `HOLDS` | Exclusive: the card with this name is held |
+//! | `QUEUES` | Shared: the job with this ticket waits for this card |
+//! | `TRIALS` | Shared: the job that holds this card is trying it, and may give it back |
+//! | `TURN` | Exclusive: a job is taking cards, so that it gets all or none |
 //!
 //! Names are hashed to offsets. A collision is unlikely, and only makes a job wait for a card that is
 //! free. Releases share cards only while they use the same offsets.
@@ -42,7 +43,10 @@ const QUEUE_BITS: u32 = 19;
 /// The queues move to other bytes this often, so a job that is suspended soon blocks nobody.
 const QUEUE_PERIOD_MS: u64 = 2000;
 
-const TURN: Range<u64> = 1 << 62..(1 << 62) + 1;
+const TRIAL_BITS: u32 = 32;
+const TRIALS: Range<u64> = QUEUES.end..QUEUES.end + (1 << TRIAL_BITS);
+
+const TURN: Range<u64> = TRIALS.end..TRIALS.end + 1;
 /// A turn takes microseconds. Past this its owner is suspended, and the others go on without one.
 const TURN_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -93,6 +97,19 @@ impl Table {
 
     pub(super) fn give_back(&self) -> Result<(), Error> {
         self.checked(self.file.unlock(&HOLDS))
+    }
+
+    /// Tells other jobs that these cards are on trial, and no others of this job's.
+    pub(super) fn mark_trials(&self, cards: &[&[Name]]) -> Result<(), Error> {
+        self.checked(self.file.unlock(&TRIALS))?;
+        for name in cards.iter().copied().flatten() {
+            self.checked(self.file.try_lock_shared(&self.trial(name)))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn any_on_trial(&self, cards: &[&[Name]]) -> Result<bool, Error> {
+        self.any_locked(cards.iter().copied().flatten().map(|name| self.trial(name)))
     }
 
     /// Keeps these cards from the jobs that asked later. It lapses unless it is repeated.
@@ -166,6 +183,12 @@ impl Table {
     fn queue(&self, name: &Name, period: u64) -> u64 {
         let text = format!("{} {} {period}", self.scope, name.parts().join(" "));
         QUEUES.start + (hash(&text, QUEUE_BITS) << TICKET_BITS)
+    }
+
+    fn trial(&self, name: &Name) -> Range<u64> {
+        let text = format!("{} {}", self.scope, name.parts().join(" "));
+        let start = TRIALS.start + hash(&text, TRIAL_BITS);
+        start..start + 1
     }
 
     fn any_locked(&self, ranges: impl Iterator<Item = Range<u64>>) -> Result<bool, Error> {

@@ -25,6 +25,8 @@ const REVIEW: Duration = Duration::from_secs(5);
 const SETTLE: Duration = Duration::from_secs(2);
 /// How long a job that will not wait goes on trying: a card is freed just after its program ends.
 const GRACE: Duration = Duration::from_millis(100);
+/// The same while another job is trying one of the cards, and may give it back.
+const TRIAL_GRACE: Duration = Duration::from_secs(10);
 
 pub(super) struct Job<'a> {
     request: &'a CardRequest,
@@ -80,15 +82,21 @@ impl<'a> Job<'a> {
 
     pub(super) fn try_briefly(mut self) -> Result<Reservation, Error> {
         let start = Instant::now();
+        let mut wanted = Vec::new();
         loop {
-            let is_last = start.elapsed() >= GRACE;
+            let on_trial = self.table.any_on_trial(&names_of(&self.names, &wanted))?;
+            let is_last = start.elapsed() >= if on_trial { TRIAL_GRACE } else { GRACE };
+            if on_trial && start.elapsed() >= GRACE {
+                tracing::debug!("another job is trying a card, and may give it back");
+            }
             match self.attempt()? {
                 Attempt::Taken(selection) => return Ok(self.into_reservation(selection)),
                 Attempt::Blocked(cards) if is_last => {
                     return Err(Error::Busy { wanted: self.request.count, matching: cards.len() });
                 }
-                Attempt::Blocked(_) => thread::sleep(POLL),
+                Attempt::Blocked(cards) => wanted = cards,
             }
+            thread::sleep(POLL);
         }
     }
 
@@ -104,10 +112,9 @@ impl<'a> Job<'a> {
                 return Ok(Attempt::Blocked(cards.devices().to_vec()));
             };
             let taken: Vec<_> = positions.into_iter().map(|at| ready[at].clone()).collect();
-            if self.pass_trials(&taken) {
+            if !self.request.must_work || self.try_or_give_back(&taken)? {
                 return Ok(Attempt::Taken(keep(cards, &taken)));
             }
-            self.table.give_back()?;
         }
     }
 
@@ -135,14 +142,17 @@ impl<'a> Job<'a> {
         Ok((cards, ready.devices().to_vec()))
     }
 
-    fn pass_trials(&mut self, devices: &[Device]) -> bool {
-        if !self.request.must_work {
-            return true;
-        }
+    /// Whether all of the devices work, and so are still held.
+    fn try_or_give_back(&mut self, devices: &[Device]) -> Result<bool, Error> {
+        self.table.mark_trials(&names_of(&self.names, devices))?;
         let failures = working::failures(&self.request.options, &self.machine, devices);
-        let all_pass = failures.is_empty();
-        self.failed.extend(failures);
-        all_pass
+        let all_work = failures.is_empty();
+        if !all_work {
+            self.failed.extend(failures);
+            self.table.give_back()?;
+        }
+        self.table.mark_trials(&[])?;
+        Ok(all_work)
     }
 
     /// Returns when another attempt is worth making.

@@ -1,8 +1,11 @@
 //! Selectors that ask about the load, and `--working`.
 
-use clscout_testkit::{Device, Driver, Machine, Nvml, Platform, Real, Stage};
+use std::thread;
+use std::time::Duration;
 
-use super::{Job, assert_busy, gpu, reserve, with_locks};
+use clscout_testkit::{Device, Driver, Fault, Machine, Nvml, Platform, Real, Stage};
+
+use super::{Job, assert_busy, gpu, next_line, reserve, with_locks};
 use crate::run::{refusal, seen};
 
 const ROOMY: &str = "gpu and free_memory >= 8GB";
@@ -64,4 +67,20 @@ fn a_held_card_is_not_tried_and_one_that_fails_is_given_back() {
     assert_eq!(calls.iter().filter(|call| call.stage == Stage::Context).count(), 1);
     assert_eq!(seen(&mut reserve(&machine, &["--no-wait"])), "idle: broken");
     assert_busy(reserve(&machine, &["--no-wait", "--working", "-d", "name = held"]));
+}
+
+#[test]
+fn a_job_that_will_not_wait_sits_out_the_trial_of_another() {
+    let hanging = gpu("a", 8).fault(Stage::Context, Fault::Hang);
+    let machine = with_locks(Machine::with(Driver::with_devices("slow", [hanging]).log_calls()));
+    let trying = Job::start(reserve(&machine, &["--working", "--timeout", "600"]));
+    while !machine.calls("slow").iter().any(|call| call.stage == Stage::Context) {
+        thread::sleep(Duration::from_millis(10));
+    }
+    let mut hurried = Job::start(reserve(&machine, &["--no-wait", "-v"]));
+    while !next_line(&mut hurried.stderr).contains("is trying a card") {
+        assert!(hurried.child.try_wait().unwrap().is_none());
+    }
+    drop(trying);
+    hurried.holds("a");
 }
