@@ -127,7 +127,12 @@ pub fn style_of(severity: Severity) -> Style {
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed or full.
 pub fn remark(text: impl Display) {
-    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+    let (mut stderr, mut line) = (anstream::stderr(), format!("{text}\n"));
+    // The stream would write the pieces between styles one by one, and parallel jobs mix theirs.
+    if stderr.current_choice() == anstream::ColorChoice::Never {
+        line = anstream::adapter::strip_str(&line).to_string();
+    }
+    let _ = stderr.write_all(line.as_bytes());
 }
 
 /// Writes a message to stderr under the word for its severity.
