@@ -222,6 +222,9 @@ fn kernel_multiple(before: &Device, after: &Device) -> Option<Change> {
 
 /// A format that one side lacks is told by name; one that both have, by the uses that differ.
 fn image_formats(before: &Device, after: &Device) -> Option<Change> {
+    if before.record().deep.image_formats == after.record().deep.image_formats {
+        return None;
+    }
     let (ours, theirs) = (before.deep().image_formats()?, after.deep().image_formats()?);
     let had = Ok(Value::Integer(ours.len() as i128));
     let has = Ok(Value::Integer(theirs.len() as i128));
