@@ -63,7 +63,7 @@ pub(super) fn winner(
 /// The reason against a device that its driver calls unavailable, unless the user has named it.
 pub(super) fn unavailable(alternative: &Expr, device: &Device) -> Option<Reason> {
     (!device.get(property::AVAILABLE).unwrap_or(true) && !alternative.names_devices())
-        .then(|| Reason::new(ReasonKind::Unavailable, "is not available, its driver says"))
+        .then(Reason::unavailable)
 }
 
 fn is_last_resort(alternative: &Expr, device: &Device) -> bool {

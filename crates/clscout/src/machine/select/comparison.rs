@@ -3,12 +3,14 @@
 //! There are two steps. [`new`] reads the operand as the field's kind of value, such as a size or a
 //! version, so that a comparison which makes no sense is a syntax error. [`Comparison::test`] then
 //! compares it with one device's value. On a list, `=` and `~` need one item to fit, and the other
-//! operators need all of them to.
+//! operators need all of them to. A list of named versions is the exception: it says what a device
+//! supports, so it is ordered by its highest.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::condition::{Condition, DeviceName};
+use super::part::Part;
 use super::quantity::{Quantity, QuantityError, UNITS_HELP};
 use super::syntax::{SyntaxError, shorten};
 use super::token::Operator;
@@ -44,6 +46,7 @@ impl Operand<'_> {
 #[derive(Clone, Debug)]
 pub(super) struct Comparison {
     pub field: Field,
+    pub part: Option<Part>,
     pub operator: Operator,
     wanted: Wanted,
 }
@@ -68,6 +71,8 @@ enum Domain {
     Version,
     /// Text with a version in it.
     VersionText,
+    /// A list of names, each with a version.
+    NameVersions,
     YesOrNo,
     Constants(&'static Constants),
     Text,
@@ -87,6 +92,7 @@ fn domain(field: Field) -> Domain {
             Kind::Int | Kind::Uint | Kind::Ulong | Kind::Size => Domain::Number(row.unit()),
             Kind::Ints | Kind::Uints | Kind::Sizes => Domain::Number(row.unit()),
             Kind::Version => Domain::Version,
+            Kind::NameVersions => Domain::NameVersions,
             Kind::Text if row.name().contains("_VERSION") => Domain::VersionText,
             kind => kind.constants().map_or(Domain::Text, Domain::Constants),
         },
@@ -96,7 +102,7 @@ fn domain(field: Field) -> Domain {
 /// The condition that a yes/no field is yes, or that a card is throttled for any cause.
 pub(super) fn is_yes(field: Field) -> Option<Condition> {
     let comparison =
-        Comparison { field, operator: Operator::Equals, wanted: Wanted::YesOrNo(true) };
+        Comparison { field, part: None, operator: Operator::Equals, wanted: Wanted::YesOrNo(true) };
     let is_yes_or_no = matches!(domain(field), Domain::YesOrNo) || field.name() == "throttled";
     is_yes_or_no.then_some(Condition::Compare(comparison))
 }
@@ -106,7 +112,7 @@ pub(super) fn example(field: Field) -> String {
     let rest = match domain(field) {
         Domain::Number(Unit::Bytes | Unit::KiB) => ">= 4GB".to_owned(),
         Domain::Number(_) => ">= 16".to_owned(),
-        Domain::Version | Domain::VersionText => ">= 2.0".to_owned(),
+        Domain::Version | Domain::VersionText | Domain::NameVersions => ">= 2.0".to_owned(),
         Domain::YesOrNo => "= yes".to_owned(),
         Domain::Constants(all) => format!("= {}", short_names(all).last().unwrap_or_default()),
         Domain::Text => "~ \"text\"".to_owned(),
@@ -116,12 +122,16 @@ pub(super) fn example(field: Field) -> String {
 
 /// Checks that the field, the operator and the operand fit together.
 pub(super) fn new(
-    field: Field,
+    (field, part): (Field, Option<Part>),
     (operator, operator_span): (Operator, Range<usize>),
     operand: &Operand<'_>,
 ) -> Result<Condition, SyntaxError> {
     let (name, text) = (field.name(), operand.text.trim().to_lowercase());
-    let wanted = match domain(field) {
+    let domain = match part {
+        Some(Part::VersionOf(_)) => Domain::Version,
+        Some(Part::Item(_)) | None => domain(field),
+    };
+    let wanted = match domain {
         Domain::Number(_) | Domain::YesOrNo if operator.searches() => {
             return Err(wrong_operator(field, operator_span, "is not text"));
         }
@@ -156,13 +166,18 @@ pub(super) fn new(
             }
         },
         _ if operator.searches() => Wanted::Text(text),
-        version @ (Domain::Version | Domain::VersionText) => match typed_version(&text) {
-            Some(numbers) => Wanted::Version(numbers),
-            None if matches!(version, Domain::VersionText) && !operator.orders() => {
-                Wanted::Text(text)
+        Domain::Version | Domain::VersionText | Domain::NameVersions => {
+            match typed_version(&text) {
+                Some(numbers) => Wanted::Version(numbers),
+                None if !matches!(domain, Domain::Version) && !operator.orders() => {
+                    Wanted::Text(text)
+                }
+                None if part.is_some() => {
+                    return Err(operand.is_not("a version").suggest("write one such as `2.0`"));
+                }
+                None => return Err(operand.is_not("a version").suggest(for_example(field))),
             }
-            None => return Err(operand.is_not("a version").suggest(for_example(field))),
-        },
+        }
         Domain::Text => match name.as_str() {
             "throttled" if yes_or_no(&text).is_some() => {
                 Wanted::YesOrNo(yes_or_no(&text) == Some(true))
@@ -174,7 +189,7 @@ pub(super) fn new(
             _ => Wanted::Text(known_word(&name, text, operand)?),
         },
     };
-    Ok(Condition::Compare(Comparison { field, operator, wanted }))
+    Ok(Condition::Compare(Comparison { field, part, operator, wanted }))
 }
 
 fn yes_or_no(text: &str) -> Option<bool> {
@@ -212,7 +227,10 @@ impl Comparison {
         if let Wanted::Device(name) = &self.wanted {
             return Some(name.test(device)? == (self.operator == Operator::Equals));
         }
-        self.test_value(&self.field.read(device).ok()?)
+        match self.read(device)? {
+            Some(value) => self.test_value(&value),
+            None => Some(matches!(self.operator, Operator::Differs | Operator::Lacks)),
+        }
     }
 
     /// The result for a device whose field has this value.
@@ -227,8 +245,20 @@ impl Comparison {
         match self.operator {
             Operator::Equals | Operator::Contains => Some(accepted.any(|yes| yes)),
             Operator::Differs | Operator::Lacks => Some(accepted.all(|yes| yes)),
+            _ if matches!(domain(self.field), Domain::NameVersions) => {
+                orderings.iter().max().map(|highest| self.operator.accepts(*highest))
+            }
             _ => (!orderings.is_empty()).then(|| accepted.all(|yes| yes)),
         }
+    }
+
+    /// The left side's value: `None` where it is unknown, and `Some(None)` where its part is absent.
+    fn read(&self, device: &Device) -> Option<Option<Value>> {
+        let value = self.field.read(device).ok()?;
+        Some(match &self.part {
+            Some(part) => part.of(&value),
+            None => Some(value),
+        })
     }
 
     /// How one value compares with the operand. Where there is no order, only equal matters.
@@ -263,8 +293,11 @@ impl Comparison {
                 .iter()
                 .any(|key| self.field.property() == Some(key.property()));
         match item {
-            Value::Text(text) if in_standard_form => Version::from_text(text).map(parts),
+            Value::Text(text) if in_standard_form && self.part.is_none() => {
+                Version::from_text(text).map(parts)
+            }
             Value::Version(version) => Some(parts(*version)),
+            Value::Fields(_) => self.version(item.field("version")?),
             _ => numbers(item.as_str()?),
         }
     }
@@ -284,11 +317,26 @@ impl Comparison {
         }
     }
 
-    /// A device's value, for a reason.
-    pub(super) fn describe_value(&self, value: &Value) -> String {
+    /// The left side, for a reason.
+    pub(super) fn describe_field(&self) -> String {
+        self.field.name() + &self.part.as_ref().map(Part::to_string).unwrap_or_default()
+    }
+
+    /// A device's value, for a reason, unless it is unknown.
+    pub(super) fn describe_actual(&self, device: &Device) -> Option<String> {
+        Some(self.read(device)?.map_or_else(|| "absent".to_owned(), |it| self.describe_value(&it)))
+    }
+
+    fn describe_value(&self, value: &Value) -> String {
         match (&self.wanted, value) {
+            _ if matches!(self.part, Some(Part::VersionOf(_))) => value.to_string(),
             (Wanted::Number(quantity), Value::Integer(number)) => quantity.describe_value(*number),
             (_, Value::List(items)) if items.is_empty() => "empty".to_owned(),
+            (Wanted::Version(_), Value::List(items)) if self.operator.orders() => {
+                let highest = items.iter().max_by_key(|item| self.version(item));
+                let highest = highest.and_then(|item| item.field("version")).unwrap_or(value);
+                format!("{highest} at most")
+            }
             (_, Value::List(items)) if items.len() > 4 => format!("a list of {}", items.len()),
             (Wanted::Text(_), Value::Text(text)) => format!("\"{text}\""),
             _ => self.field.format(value),

@@ -57,6 +57,7 @@ impl Condition {
         match self {
             Self::Compare(Comparison {
                 field,
+                part: None,
                 operator: Operator::Equals | Operator::Contains,
                 ..
             }) => fields.contains(&field.name().as_str()),
@@ -87,11 +88,13 @@ impl Condition {
             Self::Feature(feature) => Reason::support(feature.name(), self.test(device), needed),
             Self::Has(name) => Reason::support(name, self.test(device), needed),
             Self::Compare(comparison) => {
-                let value = comparison.field.read(device).ok();
-                let actual = value.as_ref().map(|value| comparison.describe_value(value));
                 let needs =
                     as_needed(comparison.operator, needed).phrase(&comparison.describe_wanted());
-                Reason::unmet(&comparison.field.name(), actual, needs)
+                Reason::unmet(
+                    &comparison.describe_field(),
+                    comparison.describe_actual(device),
+                    needs,
+                )
             }
         }
     }

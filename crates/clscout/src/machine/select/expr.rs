@@ -103,24 +103,28 @@ impl Expr {
     }
 
     fn test(&self, device: &Device) -> Option<bool> {
-        let (parts, decisive) = match self {
-            Self::Is(condition) => return condition.test(device),
-            Self::Not(inner) => return inner.test(device).map(|yes| !yes),
+        match self {
+            Self::Is(condition) => condition.test(device),
+            Self::Not(inner) => inner.test(device).map(|yes| !yes),
             Self::Assumed { devices, result, .. } if devices.contains(&device.index()) => {
-                return Some(*result);
+                Some(*result)
             }
-            Self::Assumed { actual, .. } => return actual.test(device),
-            Self::And(parts) => (parts, false),
-            Self::Or(parts) => (parts, true),
-        };
-        let mut result = Some(!decisive);
-        for part in parts {
-            match part.test(device) {
-                Some(yes) if yes == decisive => return Some(decisive),
-                Some(_) => {}
-                None => result = None,
-            }
+            Self::Assumed { actual, .. } => actual.test(device),
+            Self::And(parts) => test_parts(parts, false, device),
+            Self::Or(parts) => test_parts(parts, true, device),
         }
-        result
     }
+}
+
+/// Joins `parts` by `or` if yes is `decisive`, and by `and` if no is.
+pub(super) fn test_parts(parts: &[Expr], decisive: bool, device: &Device) -> Option<bool> {
+    let mut result = Some(!decisive);
+    for part in parts {
+        match part.test(device) {
+            Some(yes) if yes == decisive => return Some(decisive),
+            Some(_) => {}
+            None => result = None,
+        }
+    }
+    result
 }

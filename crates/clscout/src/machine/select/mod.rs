@@ -11,6 +11,7 @@ mod expr;
 #[cfg(feature = "run")]
 mod load;
 mod parse;
+mod part;
 mod quantity;
 mod rank;
 mod reason;
@@ -41,6 +42,7 @@ use expr::Expr;
 /// | A maker | `amd`, `apple`, `arm`, `intel`, `nvidia`, `qualcomm` |
 /// | An extension or OpenCL C feature | `has(cl_khr_fp64)` |
 /// | A comparison on any [`Field`](crate::Field) | `memory >= 4GB`, `opencl >= 2.0`, `name ~ "rtx"` |
+/// | The same on a part of it | `max_work_item_sizes[0] >= 32`, `platform_version[LLVM] >= 10` |
 /// | Logic | `not`, `and`, `or`, parentheses |
 /// | Preference | `gpu else cpu`: the first alternative that matches anything |
 ///
@@ -137,7 +139,26 @@ impl Selector {
         self.alternatives.iter().any(Expr::names_an_index)
     }
 
-    fn parse(text: &str) -> Result<Self, SelectorError> {
+    /// Whether some alternative matches `device`, or `None` where that is unknown.
+    #[cfg(feature = "check")]
+    pub(crate) fn test(&self, device: &Device) -> Option<bool> {
+        expr::test_parts(&self.alternatives, true, device)
+    }
+
+    /// Why the alternatives that do not match `device` do not.
+    #[cfg(feature = "check")]
+    pub(crate) fn reasons_against(&self, device: &Device) -> Vec<Reason> {
+        let mut reasons = Vec::new();
+        self.alternatives.iter().for_each(|it| it.explain(device, true, &mut reasons));
+        reasons
+    }
+
+    #[cfg(feature = "check")]
+    pub(crate) fn has_alternatives(&self) -> bool {
+        self.alternatives.len() > 1
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, SelectorError> {
         let alternatives = parse::alternatives(text).map_err(|error| error.within(text))?;
         Ok(Self { text: text.trim().into(), alternatives: alternatives.into() })
     }

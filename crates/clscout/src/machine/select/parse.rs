@@ -186,7 +186,7 @@ impl<'a> Parser<'a> {
         let token = self.peek();
         if let TokenKind::Operator(operator) = token.kind {
             self.next();
-            let field = word::field(word, span)?;
+            let field = word::left_side(word, span)?;
             let operand = self.operand(operator)?;
             return comparison::new(field, (operator, token.span.clone()), &operand).map(Expr::Is);
         }

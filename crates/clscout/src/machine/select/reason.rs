@@ -88,6 +88,16 @@ impl Reason {
         Self { kind, field: None, actual: None, needed: None, text: text.into() }
     }
 
+    /// The sentence, not escaped.
+    #[cfg(feature = "check")]
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn unavailable() -> Self {
+        Self::new(ReasonKind::Unavailable, "is not available, its driver says")
+    }
+
     pub(super) fn unmet(field: &str, actual: Option<String>, needed: String) -> Self {
         let text = format!("{field} is {}, needs {needed}", actual.as_deref().unwrap_or("unknown"));
         let kind = if actual.is_some() { ReasonKind::Mismatch } else { ReasonKind::Unknown };

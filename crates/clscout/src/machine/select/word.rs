@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::comparison;
 use super::condition::{Condition, DeviceName, Feature};
 use super::expr::Expr;
+use super::part::Part;
 use super::syntax::{SyntaxError, shorten};
 use crate::catalog::nearest;
 use crate::hardware::Vendor;
@@ -56,6 +57,11 @@ pub(super) fn meaning(word: &str, span: Range<usize>) -> Result<Expr, SyntaxErro
                 .suggest(format!("compare it with something: `{}`", comparison::example(field)))
         });
     }
+    if word.contains('[') {
+        left_side(word, span.clone())?;
+        let error = SyntaxError::new(span, format!("`{}` is not a yes or a no", shorten(word)));
+        return Err(error.suggest(format!("compare it with something: `{} >= 2`", shorten(word))));
+    }
     let is_property = ["cl_device_", "cl_platform_"].iter().any(|start| lower.starts_with(start));
     if lower.starts_with("__opencl_c_") || (lower.starts_with("cl_") && !is_property) {
         let error = SyntaxError::new(span, format!("unknown name `{}`", shorten(word)));
@@ -75,8 +81,18 @@ pub(super) fn meaning(word: &str, span: Range<usize>) -> Result<Expr, SyntaxErro
     Err(unknown(word, span, words, search))
 }
 
-/// The field on the left of a comparison.
-pub(super) fn field(word: &str, span: Range<usize>) -> Result<Field, SyntaxError> {
+/// The field on the left of a comparison, and the part of it in brackets.
+pub(super) fn left_side(
+    word: &str,
+    span: Range<usize>,
+) -> Result<(Field, Option<Part>), SyntaxError> {
+    let Some((name, rest)) = word.split_once('[') else { return Ok((field(word, span)?, None)) };
+    let bracket = span.start + name.len();
+    let field = field(name, span.start..bracket)?;
+    Ok((field, Some(Part::parse(field, rest, bracket..span.end)?)))
+}
+
+fn field(word: &str, span: Range<usize>) -> Result<Field, SyntaxError> {
     if let Some(field) = named(word) {
         return Ok(field);
     }

@@ -1,7 +1,7 @@
 //! What each form of selector matches, and what it says of the rest.
 
 use clscout::{Discovery, Error, ReasonKind, Selector};
-use clscout_testkit::{Device, Driver, Machine, Platform, id, in_child};
+use clscout_testkit::{Device, Driver, Machine, NameVersion, Platform, id, in_child, version};
 
 use super::indices;
 use crate::discovery::under;
@@ -115,6 +115,49 @@ fn text_is_compared_in_any_case_and_either_quote() {
         (&["board_name ~ radeon", "platform ~ amd", "not board_name ~ x86"], "1:0"),
         (&["name = small", "name ~ 'and'"], ""),
     ]);
+}
+
+#[test]
+fn a_part_of_a_value_and_a_list_of_versions_are_compared() {
+    let opencl_c = [(1, 2), (3, 0)].map(|(x, y)| NameVersion("OpenCL C", version(x, y, 0)));
+    let first = (Device::gpu("First").set(id::OPENCL_C_ALL_VERSIONS, opencl_c))
+        .set(
+            id::VERSION,
+            "OpenCL 3.0 NoLLVM 99 PoCL HSTR PoCL 3.1+debian, LLVM 15.0.6, APP (3614.0)",
+        )
+        .set(id::MAX_WORK_ITEM_SIZES, [16usize, 1024, 1024])
+        .set(id::OPENCL_C_FEATURES, [NameVersion("__opencl_c_pipes", version(3, 1, 0))]);
+    under([Driver::with_devices("test", [first, Device::gpu("Second")])], |found| {
+        for (text, expected) in [
+            ("opencl_c_all_versions >= 2.0", "0:0"),
+            ("opencl_c_all_versions < 2.0", "0:1"),
+            ("opencl_c_all_versions = 1.2", "0:0 0:1"),
+            ("opencl_c_all_versions != 3", "0:1"),
+            ("opencl_c_all_versions = 'opencl c' and opencl_c_features ~ pipes", "0:0"),
+            ("opencl_c_features[__OPENCL_C_PIPES] > 3.0", "0:0"),
+            ("max_work_item_sizes[0] >= 32", "0:1"),
+            ("max_work_item_sizes[2] = 1Ki", "0:0"),
+            ("max_work_item_sizes[3] >= 0", ""),
+            ("version[pocl] = 3.1 and version[LLVM] < 15.1 and version[APP] = 3614", "0:0"),
+            ("not version[pocl] >= 3", "0:1"),
+            ("version[pocl] != 3.1", "0:1"),
+        ] {
+            assert_eq!(
+                indices(&text.parse::<Selector>().unwrap().filter(&found)),
+                expected,
+                "{text}"
+            );
+        }
+        let selector: Selector =
+            "version[PoCL] >= 5 and opencl_c_all_versions >= 2".parse().unwrap();
+        let rejected = selector.rank(&found).rejected();
+        let expected = [
+            "0:0 First\n    version[PoCL] is 3.1, needs at least 5.0",
+            "0:1 Second\n    version[PoCL] is absent, needs at least 5.0\n    \
+             opencl_c_all_versions is 1.2 at most, needs at least 2.0",
+        ];
+        assert_eq!(rejected.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
+    });
 }
 
 #[test]
