@@ -4,9 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=$1
 shift
-[ $# -gt 0 ] || set -- answer selector snapshot clinfo bug-report
+[ $# -gt 0 ] || set -- answer selector snapshot clinfo bug-report requirements
 
-mkdir -p fuzz/corpus/{selector,snapshot,clinfo,bug-report}
+mkdir -p fuzz/corpus/{selector,snapshot,clinfo,bug-report,requirements}
+cp crates/clscout/src/check/programs/*.toml fuzz/corpus/requirements
 # The devices are the snapshot target's business, so their answers are left out.
 jq --compact-output '(.platforms[], .devices[]).properties = {}' \
     crates/clscout-cli/tests/it/doctor/bug_report.json >fuzz/corpus/bug-report/frozen

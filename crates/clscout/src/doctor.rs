@@ -118,13 +118,29 @@ impl Doctor {
     /// It opens no device, and starts no driver again once one has hung. With no worker it reads
     /// files only.
     pub fn explain(&self, found: &Discovery) -> Vec<Problem> {
+        diagnosis::causes(&self.facts_without_trials(found))
+    }
+
+    /// Why `machine`, live or from a file, may lack a device that a program could use: the errors
+    /// and warnings, and the notes on a GPU's driver or on what a file cannot tell.
+    ///
+    /// It costs what [`explain`](Self::explain) does, or for a file what [`review`](Self::review)
+    /// does. So no fix is taken from a file.
+    pub fn advise(&self, machine: &Discovery) -> Vec<Problem> {
+        diagnosis::advice(&match machine.source() {
+            Some(_) => Facts::of_recorded(machine),
+            None => self.facts_without_trials(machine),
+        })
+    }
+
+    fn facts_without_trials(&self, found: &Discovery) -> Facts {
         let executor = self.executor();
         let mut facts = Facts::read(found.clone(), &self.root, &executor);
         let is_in_vain = has(found, ProblemKind::Hang) || has(found, ProblemKind::NoWorker);
         if executor.is_isolated() && !is_in_vain {
             self.investigate(&mut facts, &executor, &[]);
         }
-        diagnosis::causes(&facts)
+        facts
     }
 
     /// Adds what the drivers do, and how the remedies fare that the checks ask for.

@@ -40,6 +40,7 @@
 //! |---|---|---|
 //! | `serde` | `Serialize` for devices, platforms, values and problems | |
 //! | `nvml` | The [`State`] of NVIDIA's cards, from a library that is loaded at run time | |
+//! | `check` | Whether a machine has what a program needs, from a requirement file | |
 //! | `cache` | A cache of program binaries | |
 //! | `snapshot-files` | The modules `snapshot` and `report`: saved machines and clinfo reports, as the same types | `serde` |
 //! | `diff` | What differs between two machines | `snapshot-files` |
@@ -105,6 +106,9 @@ pub mod diff;
 #[cfg(feature = "doctor")]
 mod diagnosis;
 
+#[cfg(feature = "check")]
+pub mod check;
+
 #[cfg(feature = "snapshot-files")]
 pub mod report;
 
@@ -128,6 +132,9 @@ pub mod clinfo;
 
 #[cfg(feature = "snapshot-files")]
 pub mod snapshot;
+
+#[cfg(all(feature = "check", feature = "snapshot-files"))]
+mod requirement_file;
 
 #[cfg(feature = "bench")]
 pub mod bench;

@@ -8,6 +8,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+#[cfg(feature = "check")]
+use crate::check::{Assessment, Fit, Requirements};
 use crate::collect::trial::{TrialFailure, TrialJob};
 use crate::exec::{Batch, Job};
 use crate::machine::{Device, Discovery, Reason, ReasonKind, Selection, Selector};
@@ -110,6 +112,26 @@ impl Working {
             }
             trials.run(&untried);
         }
+    }
+}
+
+#[cfg(feature = "check")]
+impl Requirements {
+    /// Like [`check`](Self::check), and each usable device must also open and run a tiny kernel
+    /// now, as for [`Working`]. A card that does so under none of its drivers fails the machine,
+    /// however many others there are. It needs the feature `isolate`.
+    pub fn check_working(&self, machine: &Discovery, options: &Options) -> Assessment {
+        let mut findings = self.findings(machine);
+        let expected = self.usable_cards(machine, &findings);
+        let usable = findings.iter().filter(|it| it.fit == Fit::Usable);
+        let mut trials = Trials::new(options, machine);
+        trials.run(&usable.map(|it| it.device.clone()).collect::<Vec<_>>());
+        for finding in &mut findings {
+            if let Some(reason) = trials.failed.get(&finding.device.index()) {
+                finding.refuse(reason);
+            }
+        }
+        self.assess(machine, findings, Some(expected))
     }
 }
 

@@ -20,7 +20,7 @@ pub use versions::{DriverVersion, Versions};
 
 use crate::collect::facts::{Attempt, Facts};
 use crate::machine::Selector;
-use crate::problem::{Problem, Severity};
+use crate::problem::{Problem, ProblemKind, Severity};
 
 /// The remedies that the checks would like to have tried, and that have not been.
 pub(crate) fn wanted(facts: &Facts) -> Vec<Attempt> {
@@ -58,7 +58,25 @@ pub(crate) fn causes(facts: &Facts) -> Vec<Problem> {
     causes
 }
 
+/// The problems that may stand between a program and a GPU. An empty driver is none if the facts
+/// show that no GPU waits for it.
+pub(crate) fn advice(facts: &Facts) -> Vec<Problem> {
+    let mut advice = problems(facts);
+    advice.retain(|problem| match problem.kind() {
+        _ if problem.severity() > Severity::Note => true,
+        ProblemKind::NoGpuDriver | ProblemKind::Unsupported | ProblemKind::IncompleteReport => true,
+        ProblemKind::NoDevices => facts.absence.is_some() && problem.fix().is_some(),
+        _ => false,
+    });
+    let retired = checks::only_retired(&Case::new(facts));
+    advice.extend(retired.into_iter().map(|problem| finished(facts, problem)));
+    advice
+}
+
 fn problems(facts: &Facts) -> Vec<Problem> {
-    let problems = checks::run(&Case::new(facts)).into_iter();
-    problems.map(|problem| restrictions::apply(facts, lasting::add(facts, problem))).collect()
+    checks::run(&Case::new(facts)).into_iter().map(|problem| finished(facts, problem)).collect()
+}
+
+fn finished(facts: &Facts, problem: Problem) -> Problem {
+    restrictions::apply(facts, lasting::add(facts, problem))
 }

@@ -26,7 +26,7 @@ pub use crate::formats::snapshot::schema;
 pub use crate::machine::Deep;
 pub use crate::record::{Access, ImageFormat, ImageType};
 pub use input::{Fleet, MAX_FILE_BYTES, ReadError, read, read_from};
-#[cfg(feature = "bench")]
+#[cfg(any(feature = "bench", feature = "check"))]
 pub(crate) use input::{HAS_NULS, TextFile};
 
 use crate::formats::{self, redact};

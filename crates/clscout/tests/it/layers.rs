@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The modules that judge what was collected.
-const PURE: [&str; 4] = ["formats", "diff", "diagnosis", "report"];
+const PURE: [&str; 5] = ["formats", "diff", "diagnosis", "check", "report"];
 
 struct SourceFile {
     /// From `src`, such as `exec/batch.rs`.

@@ -2,6 +2,7 @@
 
 mod bench;
 mod catalog;
+mod check;
 mod clinfo;
 mod compute;
 mod discovery;

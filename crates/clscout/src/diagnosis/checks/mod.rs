@@ -23,6 +23,7 @@ use std::cmp::Reverse;
 
 use Check::{After, EachDriver, EachUnregistered, Once};
 pub(super) use faults::{harmful_drivers, lacks_name_or_type};
+pub(super) use gpus::only_retired;
 pub(super) use phrases::describe_loader;
 pub(super) use sandboxes::flatpak_override;
 

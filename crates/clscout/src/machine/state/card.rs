@@ -73,12 +73,20 @@ impl Card {
     }
 }
 
+#[cfg(feature = "check")]
+impl Device {
+    /// A number that the devices of one card share, whatever their drivers.
+    pub(crate) fn card_number(&self) -> usize {
+        number_of(self)
+    }
+}
+
 impl Discovery {
     /// Each physical card that matches, once: those with a device in the order of their indices,
     /// and then the GPUs that have none. Such a GPU can match by its type, maker, name, address or
     /// state.
     pub fn cards(&self, selector: &Selector) -> Vec<Card> {
-        let mut cards = self.listed_cards(selector);
+        let mut cards = self.cards_of(selector.filter(self));
         let mut others = self.other_cards();
         let matching: HashSet<_> = match others.first() {
             Some(card) => {
@@ -123,8 +131,8 @@ impl Discovery {
         cards
     }
 
-    fn listed_cards(&self, selector: &Selector) -> Vec<Card> {
-        let matching = selector.filter(self);
+    /// The physical cards of these devices, each once.
+    pub(crate) fn cards_of(&self, matching: Vec<Device>) -> Vec<Card> {
         let indices: HashSet<_> = matching.iter().map(Device::index).collect();
         let ranked = Selector::any().rank_where(self, |it| indices.contains(&it.index()));
         let mut devices = ranked.distinct().devices().to_vec();

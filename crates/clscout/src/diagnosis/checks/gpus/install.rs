@@ -79,6 +79,11 @@ pub(super) fn if_none_is_there(case: &Case, gpu: &Gpu) -> Option<Fix> {
     Some(fix_of(case, offers.into_iter().next().filter(|_| is_lacking)?, gpu))
 }
 
+/// Whether the system has a driver for `gpu` that is not installed.
+pub(super) fn has_another_offer(facts: &Facts, gpu: &Gpu) -> bool {
+    offers(facts, gpu).iter().any(|offer| !is_installed(facts, offer.driver))
+}
+
 pub(super) fn has_no_driver_anywhere(gpu: &Gpu) -> bool {
     let all = [Nvidia, Rocm, Intel, IntelLegacy, Rusticl, Clover];
     gpu.chip().is_some_and(|chip| all.iter().all(|it| chip.is_driven_by(*it) == Some(false)))

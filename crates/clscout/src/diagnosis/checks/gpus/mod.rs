@@ -8,9 +8,11 @@
 mod access;
 mod install;
 mod own_driver;
+mod retired;
 
 pub(super) use install::for_lost_library;
 pub(super) use own_driver::{lacks_something, unseen_by_rocm};
+pub(in crate::diagnosis) use retired::only_retired;
 
 use super::{is_blamed, permissions, rusticl, sandboxes, suspects};
 use crate::collect::facts::Gpu;
