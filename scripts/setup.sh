@@ -72,6 +72,7 @@ for wanted in "$@"; do
         need pocl-opencl-icd test -f /etc/OpenCL/vendors/pocl.icd
         need mesa-opencl-icd test -f /etc/OpenCL/vendors/rusticl.icd
         need python3-pyopencl /usr/bin/python3 -c 'import pyopencl'
+        need darktable have darktable-cltest
         need prometheus have promtool
         need prometheus-node-exporter have prometheus-node-exporter
         need clustershell have clush

@@ -21,8 +21,8 @@ Most commands also take, before or after their name:
   --timeout SECONDS  how long a driver may stay silent
   --no-isolation     run drivers in this process, where no worker can start
 
-Exit status: 0 done; 1 the answer is no (no device, no match, a failed build, a difference, an \
-error found by doctor); 2 bad usage, bad input, or output that could not be written.";
+Exit status: 0 done; 1 the answer is no (no device, no match, a failed build, a difference, a \
+failed check, an error found by doctor); 2 bad usage, bad input, or output that could not be written.";
 
 /// Find, describe, choose and diagnose OpenCL devices
 #[derive(Debug, Parser)]

@@ -22,6 +22,7 @@ macro_rules! commands {
 
 mod bench;
 mod build;
+mod check;
 mod clinfo;
 mod completions;
 mod diff;
@@ -42,6 +43,7 @@ commands! {
     Get => get,
     Select => select,
     Build => build,
+    Check => check,
     Doctor => doctor,
     Snapshot => snapshot,
     Diff => diff,

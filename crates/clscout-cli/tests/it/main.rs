@@ -3,6 +3,7 @@
 
 mod bench;
 mod binary;
+mod check;
 mod clinfo;
 mod cluster;
 mod compute;

@@ -1,6 +1,6 @@
 //! `clscout doctor`
 
-mod text;
+pub(super) mod text;
 
 use std::path::PathBuf;
 

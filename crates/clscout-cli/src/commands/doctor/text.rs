@@ -93,7 +93,7 @@ fn print_link(out: &mut Output, link: &Link, depth: usize) -> Outcome<()> {
     link.links().iter().try_for_each(|inner| print_link(out, inner, depth + 1))
 }
 
-fn print_problem(out: &mut Output, problem: &Problem) -> Outcome<()> {
+pub fn print_problem(out: &mut Output, problem: &Problem) -> Outcome<()> {
     let severity = out.paint(style_of(problem.severity()), problem.severity());
     writeln!(out, "\n{severity} {}", out.paint(FAINT, format_args!("[{}]", problem.kind())))?;
     let (message, log) = match (problem.kind(), problem.log()) {
@@ -122,7 +122,7 @@ fn print_fix(out: &mut Output, fix: &str) -> Outcome<()> {
 }
 
 /// Breaks at spaces only, so that a path or a name stays whole.
-fn wrap(text: &str, width: usize) -> Vec<String> {
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let options = textwrap::Options::new(width)
         .break_words(false)
         .word_separator(WordSeparator::AsciiSpace)
