@@ -44,8 +44,8 @@ const DARKTABLE: Program = Program {
     name: "darktable",
     command: &["darktable-cltest"],
     version: ("darktable-cli", "4.2.1"),
-    // The first two are new. The program that runs here is built for Linux, whatever system the report is from.
-    absent: &["platform", "opencl", "windows-blacklist"],
+    // The first is new. The program that runs here is built for Linux, whatever system the report is from.
+    absent: &["opencl", "windows-blacklist"],
     changed: &[("memory >= 800MiB", "memory >= 512MiB")],
     refusals: &[
         ("is not FULL_PROFILE", "profile"),
@@ -80,7 +80,7 @@ const HASHCAT: Program = Program {
     command: &["hashcat", "-I"],
     version: ("hashcat", "6.2.6"),
     // The first is new. In both versions `-I` lists devices of any type, with any driver's version.
-    absent: &["platform", "type", "cpu", "intel-driver", "amd-driver", "nvidia-driver"],
+    absent: &["platform", "type", "intel-driver", "amd-driver", "nvidia-driver"],
     changed: &[(
         "platform_version[PoCL] >= 5.0 and platform_version[LLVM] >= 10",
         "not (platform_version[pocl] < 1.5 or platform_version[LLVM] < 9)",

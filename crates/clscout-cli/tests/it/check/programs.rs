@@ -68,7 +68,7 @@ fn darktable_judges_the_platforms() {
         [Platform::amd(), Platform::new("rusticl"), embedded].map(|it| it.device(gpu())).to_vec();
     platforms.extend([Platform::new("Empty"), Platform::new("Empty too")]);
     let five = machine(platforms.clone());
-    assert_eq!(verdicts(&five, &["darktable"]), ["usable", "platform", "profile"]);
+    assert_eq!(verdicts(&five, &["darktable"]), ["usable", "advised", "profile"]);
     clscout(&five, &["check", "darktable"]).exits(0);
 
     platforms.push(Platform::new("One too many"));
@@ -110,7 +110,7 @@ fn hashcat_judges_each_device() {
             (gpu().extensions("cl_khr_int64_base_atomics"), "byte-stores"),
             (gpu().set(id::VERSION, "OpenCL 1.1 Mesa 22.3.6"), "unstable-driver"),
             (gpu().kind(id::TYPE_ACCELERATOR), "type"),
-            (Device::cpu("CPU"), "cpu"),
+            (Device::cpu("CPU"), "advised"),
         ],
     );
 }
