@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=$1
 shift
-[ $# -gt 0 ] || set -- answer selector snapshot clinfo bug-report requirements
+[ $# -gt 0 ] || set -- answer selector snapshot clinfo bug-report requirements cluster
 
-mkdir -p fuzz/corpus/{selector,snapshot,clinfo,bug-report,requirements}
+mkdir -p fuzz/corpus/{selector,snapshot,clinfo,bug-report,requirements,cluster}
 cp crates/clscout/src/check/programs/*.toml fuzz/corpus/requirements
 # The devices are the snapshot target's business, so their answers are left out.
 jq --compact-output '(.platforms[], .devices[]).properties = {}' \
@@ -19,6 +19,12 @@ for sample in samples/*.json; do
             >"fuzz/corpus/clinfo/$name$form"
     done
 done
+for node in node1 ' 7' 'node[2-3]'; do
+    printf '%s: %s\n' "$node" 'Number of platforms  1' "$node" '  Platform Name  A' \
+        "$node" 'Number of devices  1' "$node" '  Device Name  B'
+done >fuzz/corpus/cluster/labels
+printf '%s\n' 'clush: a[1-2] (2): timeout' 'pdsh@b: c: timeout' 'srun: error: d: tasks 1-2: Killed' \
+    --------------- 'e[1-2] (2)' --------------- '{"format": "clscout-snapshot"}' >fuzz/corpus/cluster/tools
 # The examples in the manual, which are between backticks.
 grep -o $'`[^`]*`' docs/selectors.md | tr -d $'`' | split -l 1 -a 3 - fuzz/corpus/selector/manual-
 
