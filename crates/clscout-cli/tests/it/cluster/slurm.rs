@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use clscout_testkit::{Device, Driver, Machine, Platform, Real};
+use clscout_testkit::{Device, Driver, Machine, Real};
 
-use super::{MANUAL, card, exports, folder_of_clscout, node_with, recipe, shell};
+use super::{MANUAL, exports, folder_of_clscout, recipe, shell};
 
 fn cluster_folder() -> PathBuf {
     env::var_os("CLSCOUT_SLURM").expect("run this test with `make test-slurm`").into()
@@ -48,17 +48,21 @@ fn srun_saves_a_file_for_each_node() {
 #[test]
 #[ignore = "needs the cluster of `make test-slurm`"]
 fn the_health_check_drains_a_node_that_lacks_a_card() {
-    let cards = |count| (1..=count).map(|bus| card(1, bus).memory(80 << 30));
-    let (healthy, short) = (node_with(cards(8)), node_with(cards(7)));
-    let broken = cards(7).chain([Device::nvidia(8).memory(80 << 30).failing_build("no")]);
-    let broken = Machine::with(Driver::new("nvidia").platform(Platform::nvidia().devices(broken)));
+    let pocl = |count| {
+        let devices = vec!["pthread"; count].join(" ");
+        Machine::builder().driver(Real::pocl()).env("POCL_DEVICES", devices)
+    };
+    let broken = Driver::with_devices("broken", [Device::gpu("Card").failing_build("no")]);
+    let healthy = pocl(8).build();
 
     check_health_of(&healthy);
     assert_eq!(state(&healthy), "idle none\n");
-    for faulty in [short, broken] {
+    for (faulty, cause) in [(pocl(7), "usable\n"), (pocl(7).driver(broken), "tiny kernel")] {
+        let faulty = faulty.build();
         check_health_of(&faulty);
         let drained = state(&faulty);
-        assert!(drained.starts_with("drained ") && drained.contains("7 of 8"), "{drained}");
+        assert!(drained.starts_with("drained not ok: 7 of 8 cards usable"), "{drained}");
+        assert!(drained.contains(cause), "{drained}");
         check_health_of(&healthy);
         shell(&healthy, "scontrol update NodeName=node1 State=RESUME").exits(0);
         // An idle node is marked with a `*` until it has answered again.
@@ -70,6 +74,8 @@ fn the_health_check_drains_a_node_that_lacks_a_card() {
 fn check_health_of(machine: &Machine) {
     let script =
         MANUAL.split("```").find_map(|block| block.strip_prefix("sh\n#!/bin/sh\n")).unwrap();
+    // Only PoCL's devices run kernels here, and they are no GPUs.
+    let script = script.replace("gpu and memory >= 40GB", "any");
     let script = script.replace("/usr/local/bin", &folder_of_clscout());
     let (folder, done) = (cluster_folder(), machine.root().join("checked"));
     let settings = format!("export SLURM_CONF='{}'\n", folder.join("slurm.conf").display());

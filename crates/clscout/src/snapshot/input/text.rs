@@ -29,11 +29,13 @@ pub(crate) struct TextFile {
 
 impl TextFile {
     /// `limit` is in bytes, and a whole number of MiB.
+    #[cfg(any(feature = "bench", feature = "check"))]
     pub(crate) fn open(path: &Path, limit: u64) -> Result<Self, ReadError> {
         let (file, size) = open_file(path)?;
         Self::read_sized(file, size, &path.to_string_lossy(), limit)
     }
 
+    #[cfg(any(feature = "bench", feature = "check"))]
     pub(crate) fn read(input: impl Read, name: &str, limit: u64) -> Result<Self, ReadError> {
         Self::read_sized(input, 0, name, limit)
     }
