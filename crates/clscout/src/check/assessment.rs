@@ -105,7 +105,7 @@ impl Miss {
             rule: None,
             text: reason.text().to_owned(),
             is_certain: reason.kind() != ReasonKind::Unknown,
-            is_of_type: is_of_type(reason),
+            is_of_type: is_of_type(reason) || reason.kind() == ReasonKind::Outranked,
         }
     }
 }

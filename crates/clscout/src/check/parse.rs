@@ -81,7 +81,7 @@ fn count(value: &Value<'_>) -> Result<Count, Mistake> {
     let cards = table.number("cards")?.unwrap_or(1);
     let max_devices = table.number("max_devices")?;
     if let Some(most) = max_devices.filter(|most| *most < cards) {
-        let message = format!("no machine has {cards} cards and at most {most} devices");
+        let message = format!("`max_devices` is {most}, too few for {cards} cards");
         return Err(Mistake(table.span_of("max_devices"), message));
     }
     let (max_platforms, reason) = (table.number("max_platforms")?, table.text("reason")?);

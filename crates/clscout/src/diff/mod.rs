@@ -107,6 +107,19 @@ impl Diff {
         self
     }
 
+    /// Like [`only`](Self::only), but a device counts as lost or gained if its partner is not kept.
+    fn as_if_only(self, before: &[Device], after: &[Device]) -> Self {
+        let mut diff = self.only(before, after);
+        let [before, after] =
+            [before, after].map(|side| side.iter().map(Device::index).collect::<HashSet<_>>());
+        let Differences { lost, gained, pairs } = &mut diff.devices;
+        let lone = pairs.extract_if(.., |pair| !after.contains(&pair.after.index()));
+        lost.extend(lone.map(|pair| pair.before));
+        let lone = pairs.extract_if(.., |pair| !before.contains(&pair.before.index()));
+        gained.extend(lone.map(|pair| pair.after));
+        diff
+    }
+
     /// The differences among platforms.
     pub fn platforms(&self) -> &Differences<Platform> {
         &self.platforms

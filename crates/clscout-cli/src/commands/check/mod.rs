@@ -106,7 +106,11 @@ impl Args {
             Some(program) => read(program)?,
             None => Requirements::default(),
         };
-        let requirements = requirements.devices(self.filter.selector()?);
+        let requirements = requirements.devices(match (&self.program, &self.filter.device) {
+            // The processor must not make up for a card that is lost.
+            (None, None) => "gpu or accelerator else any".parse()?,
+            _ => self.filter.selector()?,
+        });
         Ok(self.count.into_iter().fold(requirements, Requirements::count))
     }
 
@@ -169,12 +173,24 @@ fn read(program: &Path) -> Outcome<Requirements> {
         || program.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
     match Requirements::of_program(&program.to_string_lossy()) {
         Ok(requirements) => Ok(requirements),
-        Err(_) if is_path || program.is_file() => Ok(Requirements::read(program)?),
-        Err(unknown) if program.to_string_lossy().parse::<Selector>().is_ok() => {
+        Err(_) if is_path || program.is_file() => Requirements::read(program).map_err(|error| {
+            match check::programs().find(|name| program.ends_with(name)) {
+                Some(name) => {
+                    Failure::new(format_args!("{error}\nhelp: try `clscout check {name}`"))
+                }
+                None => error.into(),
+            }
+        }),
+        Err(unknown) if is_selector(&program.to_string_lossy()) => {
             Err(Failure::new(format_args!("{unknown}\nhelp: a selector goes after -d")))
         }
         Err(unknown) => Err(unknown.into()),
     }
+}
+
+/// Any word with a hyphen would pass for a device's id, and is more likely a program's name.
+fn is_selector(text: &str) -> bool {
+    text.parse::<Selector>().is_ok() && (text.contains(' ') || !text.contains('-'))
 }
 
 /// Whether another device could help, and so a driver may be at fault.

@@ -25,6 +25,13 @@ fn the_line_has_the_count_and_the_near_misses() {
 }
 
 #[test]
+fn the_processor_does_not_make_up_for_a_lost_card() {
+    let ran = clscout(&node([Device::nvidia(1)]), &["check", "--count", "2"]).exits(1);
+    assert_eq!(ran.stdout, "not ok: 1 of 2 cards usable\n");
+    assert_eq!(clscout(&node([]), &["check"]).exits(0).stdout, "ok: 1 card usable\n");
+}
+
+#[test]
 fn a_card_under_two_drivers_is_one() {
     let mesa = Device::gpu("AMD Radeon RX 6800 (radeonsi)").vendor("AMD", 0x1002).pci(0, 3, 0, 0);
     let amd = Driver::new("amd").platform(Platform::amd().device(Device::amd(3)));
@@ -48,11 +55,11 @@ fn with_working_each_card_must_run_a_kernel() {
         .driver(Real::pocl())
         .unsorted()
         .build();
-    assert_eq!(clscout(&machine, &["check"]).exits(0).stdout, "ok: 2 cards usable\n");
+    assert_eq!(clscout(&machine, &["check", "-d", "any"]).exits(0).stdout, "ok: 2 cards usable\n");
     let ran = clscout(&machine, &["check", "--working", "-d", "cpu"]).exits(0);
     assert_eq!(ran.stdout, "ok: 1 card usable\n");
     // One card would be enough, but the other is broken.
-    let line = clscout(&machine, &["check", "--working"]).exits(1).stdout;
+    let line = clscout(&machine, &["check", "--working", "-d", "any"]).exits(1).stdout;
     assert!(
         line.starts_with("not ok: 1 of 2 cards usable; 0:0: did not run a tiny kernel"),
         "{line}"

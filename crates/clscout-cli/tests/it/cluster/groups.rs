@@ -119,6 +119,13 @@ fn a_selector_says_which_devices_count() {
 }
 
 #[test]
+fn a_card_that_no_longer_matches_is_like_one_that_is_lost() {
+    let small = node_with([card(3, 1), card(3, 2), card(3, 3).memory(1 << 30)]);
+    let machines = [usual(1), usual(2), small, node_with([card(4, 1), card(4, 2)])];
+    assert_eq!(groups(&machines, &["-d", "memory > 10GB"])[1], "3 4: 2 cards");
+}
+
+#[test]
 fn differences_are_told_from_nodes_that_work_though_most_do_not() {
     let machines =
         [Machine::empty(), Machine::empty(), Machine::empty(), usual(4), usual(5), outdated(6)];

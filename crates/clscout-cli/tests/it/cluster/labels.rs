@@ -220,3 +220,49 @@ fn machines_are_answered_for_before_the_stream_ends() {
     assert!(child.wait().unwrap().success());
     writer.join().unwrap().unwrap_err();
 }
+
+#[test]
+fn a_report_that_a_timeout_has_cut_short_is_a_failure() {
+    let report = clinfo(&usual(1), &[]);
+    let start = report[..report.find("  Max compute units").unwrap()].to_owned();
+    let stream = interleaved(&[report, start]) + "clush: n2: command timeout\n";
+    assert_eq!(groups_in(stream)[1], "n2: error: its report is cut short (command timeout)");
+}
+
+#[test]
+fn a_node_may_have_any_name() {
+    let text = snapshot(&usual(1));
+    let names = ["12345678", "_a", "debug", "fd00::7", "gpu-1.example.org", "root@n1"];
+    let stream: String = names.iter().map(|name| labelled(name, &text)).collect();
+    let all = format!("{}: 3 x RTX 2080 Ti, 590.44", names.join(" "));
+    assert_eq!(groups_in(format!("warning: not a node\n{stream}")), [all]);
+}
+
+#[test]
+fn nodes_that_are_down_for_one_cause_are_one_group() {
+    let down = |node| format!("{node}: ssh: connect to host {node} port 22: No route to host\n");
+    let stream = labelled("n1", &snapshot(&usual(1)))
+        + &down("n2")
+        + &down("n3")
+        + "srun: error: Node failure on n4\n"
+        + "srun: error: Task launch for StepId=5.0 failed on node n5: Job credential expired\n";
+    assert_eq!(
+        groups_in(stream),
+        [
+            "n2 n3: error: it answered `ssh: connect to host NODE port 22: No route to host`",
+            "n1: 3 x RTX 2080 Ti, 590.44",
+            "n4: error: it gave no answer (node failure)",
+            "n5: error: it gave no answer (Job credential expired)",
+        ]
+    );
+}
+
+#[test]
+fn a_label_that_two_files_have_is_told_apart() {
+    let machine = Machine::empty();
+    for (file, node) in [("monday", usual(1)), ("tuesday", outdated(1))] {
+        std::fs::write(machine.root().join(file), labelled("n1", &snapshot(&node))).unwrap();
+    }
+    let line = "clscout get driver_version -d 0:0 --from monday --from tuesday";
+    assert_eq!(super::shell(&machine, line).exits(0).stdout, "n1\t590.44\ntuesday:n1\t470.63\n");
+}

@@ -67,11 +67,12 @@ impl Grouping {
 
     /// Puts a machine into its group.
     pub fn add(&mut self, machine: &Discovery) {
+        let name = machine.source().unwrap_or("this machine");
         let position = match error_of(machine) {
-            Some(error) => self.group_with_error(error),
+            Some(error) => self.group_with_error(error, name),
             None => self.group_of(Member::new(machine, self.selector.as_ref())),
         };
-        self.groups[position].sources.push(machine.source().unwrap_or("this machine").to_owned());
+        self.groups[position].sources.push(name.to_owned());
     }
 
     /// The groups, the largest first. The largest one that has a device is the reference, from
@@ -89,8 +90,13 @@ impl Grouping {
         groups
     }
 
-    fn group_with_error(&mut self, error: &str) -> usize {
-        *self.by_error.entry(error.to_owned()).or_insert_with(|| {
+    fn group_with_error(&mut self, error: &str, name: &str) -> usize {
+        let cause = without_name(error, name);
+        if let Some(&position) = self.by_error.get(&cause) {
+            self.groups[position].error = Some(cause);
+            return position;
+        }
+        *self.by_error.entry(cause).or_insert_with(|| {
             let error = Some(error.to_owned());
             self.groups.push(Forming { sources: Vec::new(), error, examples: Vec::new() });
             self.groups.len() - 1
@@ -141,6 +147,16 @@ impl Forming {
         let examples = self.examples.into_iter().map(|(_, example)| example);
         Group::new(self.sources, self.error, examples.min_by_key(|it| Reverse(it.answer_count())))
     }
+}
+
+/// Puts `NODE` for the node's name, which ssh has in its errors. A task's number could be anything.
+fn without_name(error: &str, name: &str) -> String {
+    let is_name = |word: &str| word.trim_end_matches([' ', ':']) == name;
+    let words = error.split_inclusive(' ').map(|word| match name.parse::<u32>() {
+        Err(_) if is_name(word) => word.replacen(name, "NODE", 1),
+        _ => word.to_owned(),
+    });
+    words.collect()
 }
 
 /// Why a machine could not be read, if so.

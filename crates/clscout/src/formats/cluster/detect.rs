@@ -3,7 +3,7 @@
 //! A word and a colon prove nothing, since AMD's clinfo, logs and prose all have them. So only the
 //! lines that belong to a snapshot or a report are counted: with a label before them, or without.
 
-use super::line::{Line, LineReader, is_task};
+use super::line::{Line, LineReader, is_doubtful, is_task};
 use crate::formats::clinfo;
 
 /// How many lines of machines decide.
@@ -25,7 +25,11 @@ impl Evidence {
         for line in start.lines() {
             match reader.read(line.as_bytes()) {
                 Line::Output { nodes, text } if is_of_machine(&String::from_utf8_lossy(text)) => {
-                    evidence.labelled.push((nodes.into(), String::from_utf8_lossy(text).into()));
+                    // It may be a log's margin, or a node of that name.
+                    if !is_doubtful(nodes) {
+                        let text = String::from_utf8_lossy(text).into_owned();
+                        evidence.labelled.push((nodes.to_owned(), text));
+                    }
                 }
                 Line::Failure { .. } => evidence.failures += 1,
                 _ => evidence.unlabelled += usize::from(is_of_machine(line)),

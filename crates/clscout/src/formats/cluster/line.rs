@@ -4,17 +4,18 @@
 //!
 //! - ClusterShell 1.9.1, `lib/ClusterShell/CLI/Display.py` and `Clush.py`
 //! - pdsh 2.34, `src/common/pipecmd.c` and `scripts/dshbak`
-//! - Slurm 22.05.8, `src/common/write_labelled_message.c` and
+//! - Slurm 22.05.8, `src/common/write_labelled_message.c`, `src/api/step_launch.c` and
 //!   `src/plugins/launch/slurm/launch_slurm.c`
 
+use std::net::Ipv6Addr;
 use std::str;
 
 /// The longest label that is looked for, in bytes. A folded set of nodes can be long.
 const MAX_LABEL: usize = 4096;
-/// A longer number is a time stamp, and no task's.
+/// A longer number is no task's.
 const MAX_TASK_DIGITS: usize = 7;
 /// What logs, and the tools themselves, put before a colon.
-const NO_NODES: [&str; 13] = [
+const LOG_WORDS: [&str; 13] = [
     "bash",
     "clush",
     "debug",
@@ -99,8 +100,16 @@ pub(super) fn is_task(label: &str) -> bool {
     (1..=MAX_TASK_DIGITS).contains(&label.len()) && label.bytes().all(|c| c.is_ascii_digit())
 }
 
+/// Whether a label is more likely a log's word or a time stamp than the name of a node.
+pub(super) fn is_doubtful(label: &str) -> bool {
+    (label.len() > MAX_TASK_DIGITS && label.bytes().all(|c| c.is_ascii_digit()))
+        || LOG_WORDS.iter().any(|word| word.eq_ignore_ascii_case(label))
+}
+
 fn labelled(line: &[u8]) -> Option<Line<'_>> {
-    let colon = line.iter().take(MAX_LABEL).position(|byte| *byte == b':' || *byte == b'"')?;
+    // An IPv6 address has colons of its own.
+    let ends_label = |at: &usize| matches!(line[*at..], [b':'] | [b':', b' ', ..] | [b'"', ..]);
+    let colon = (0..line.len().min(MAX_LABEL)).find(ends_label)?;
     let nodes = str::from_utf8(&line[..colon]).ok().filter(|it| is_label(it))?;
     // An editor takes the space off an empty line.
     let text = match &line[colon..] {
@@ -115,14 +124,16 @@ fn is_label(label: &str) -> bool {
     match label.split_once(' ') {
         // A task of a heterogeneous job, such as `P1  0`.
         Some((part, task)) => part.strip_prefix('P').is_some_and(is_task) && is_task(task.trim()),
-        None if label.bytes().all(|c| c.is_ascii_digit()) => is_task(label),
-        None => is_name(label) && !NO_NODES.iter().any(|word| word.eq_ignore_ascii_case(label)),
+        None => is_name(label),
     }
 }
 
 fn is_name(text: &str) -> bool {
+    if text.contains(':') {
+        return text.parse::<Ipv6Addr>().is_ok();
+    }
     text.len() <= MAX_LABEL
-        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
         && text.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_.@,[]".contains(&c))
         && !text.starts_with("pdsh@")
 }
@@ -133,6 +144,8 @@ fn is_name(text: &str) -> bool {
 /// clush: node[2-3] (2): exited with exit code 127
 /// pdsh@login: node2: command timeout
 /// srun: error: node2: tasks 4-5: Exited with exit code 2
+/// srun: error: Node failure on node2
+/// srun: error: Task launch for StepId=5.0 failed on node node2: Invalid job credential
 /// ```
 fn failure(line: &[u8]) -> Option<Line<'static>> {
     if ![&b"clush: "[..], b"pdsh@", b"srun: error: "].iter().any(|tool| line.starts_with(tool)) {
@@ -140,17 +153,27 @@ fn failure(line: &[u8]) -> Option<Line<'static>> {
     }
     let line = String::from_utf8_lossy(line);
     let (nodes, message) = match line.strip_prefix("srun: error: ") {
-        Some(rest) => {
-            let (hosts, rest) = rest.split_once(": task")?;
-            let (tasks, message) = rest.split_once(' ')?.1.split_once(": ")?;
-            (format!("[{tasks}]"), format!("{message}, on {hosts}"))
-        }
+        Some(error) => srun_failure(error)?,
         None => {
             let (nodes, message) = line.split_once(": ")?.1.split_once(": ")?;
             (Some(without_count(nodes)).filter(|it| is_name(it))?.to_owned(), message.to_owned())
         }
     };
     Some(Line::Failure { nodes, message })
+}
+
+/// The nodes or tasks that an error of srun is about, and its message.
+fn srun_failure(error: &str) -> Option<(String, String)> {
+    if let Some(nodes) = error.strip_prefix("Node failure on ") {
+        return Some((nodes.trim_end().to_owned(), "node failure".to_owned()));
+    }
+    if let Some((_, rest)) = error.split_once(" failed on node ") {
+        let (node, cause) = rest.split_once(": ")?;
+        return Some((node.to_owned(), cause.to_owned()));
+    }
+    let (hosts, rest) = error.split_once(": task")?;
+    let (tasks, message) = rest.split_once(' ')?.1.split_once(": ")?;
+    Some((format!("[{tasks}]"), format!("{message}, on {hosts}")))
 }
 
 /// clush draws 15 hyphens, and dshbak 16.

@@ -8,11 +8,14 @@
 //! ```
 //!
 //! `detect` tells such a text from one machine's. `line` says whose a line is, `nodeset` expands a
-//! label such as `node[1-4]`, and `split` collects each node's lines until its machine is whole.
+//! label such as `node[1-4]`, `nodes` keeps each node's text, `output` sees where a machine ends
+//! in that, and `split` puts these together.
 
 mod detect;
 mod line;
+mod nodes;
 mod nodeset;
+mod output;
 mod split;
 
 pub(crate) use detect::{Evidence, has_machine};

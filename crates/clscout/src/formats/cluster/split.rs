@@ -1,202 +1,161 @@
-//! Collects the lines of each node, and hands them on as soon as its machine is whole.
+//! Gives each line to its nodes, and hands a node's text on as soon as its machine is whole.
 //!
-//! Lines of different nodes come in any order, so the text of every unfinished node is held. A
-//! snapshot ends with its closing brace, and a report with the loader's version where it has that.
-//! Whatever has no such end is handed on when the stream ends.
+//! Lines of different nodes come in any order, so every unfinished text is held, and whatever has no
+//! clear end is handed on when the stream ends.
 
 use std::collections::{HashMap, VecDeque};
-use std::mem;
+use std::sync::Arc;
 
-use super::line::{Line, LineReader, is_task};
-use super::{MAX_NODES, has_machine, nodeset};
-use crate::formats::snapshot;
+use super::has_machine;
+use super::line::{Line, LineReader, is_doubtful, is_task};
+use super::nodes::{Node, Nodes, Sharers};
+use super::output::End;
 
-/// The most text that all unfinished nodes may have together.
+/// The most text that may be held for all nodes together.
 const MAX_HELD: usize = 1 << 30;
-/// srun breaks a longer line into parts of this many bytes, and labels each (`MAX_MSG_LEN` in Slurm
-/// 22.05.8, `src/common/io_hdr.h`; `_task_build_message` in `src/slurmd/slurmstepd/io.c`).
-const SRUN_LINE: usize = 1024;
-/// clinfo's last row, in its default form and with `--raw`.
-const LAST_ROWS: [&[u8]; 2] = [b"ICD loader Profile", b"CL_ICDL_OCL_VERSION"];
 
 /// All that one node printed, without its labels.
 pub(crate) struct NodeOutput {
     pub node: String,
     /// `None` if it is past the limit for one machine.
-    pub text: Option<Vec<u8>>,
+    pub text: Option<Arc<[u8]>>,
     /// What the tool said of the node, such as `exited with exit code 127`.
-    pub failure: Option<String>,
-    /// Whether the stream has ended, and has named no other node.
+    pub failure: Option<Arc<str>>,
+    /// Whether the stream has ended, and has had no other node.
     pub is_alone: bool,
 }
 
 pub(crate) struct Splitter {
     lines: LineReader,
-    nodes: Nodes,
+    labels: HashMap<String, Label>,
+    collector: Collector,
 }
 
-#[derive(Default)]
-struct Nodes {
+/// What a label was found to stand for.
+struct Label {
+    members: Vec<usize>,
+    is_from_srun: bool,
+    texts: Vec<Sharers>,
+    /// [`Nodes::copies`] when `texts` was worked out.
+    copies: Option<usize>,
+}
+
+struct Collector {
     /// The most bytes that one node may print.
     limit: usize,
-    all: Vec<Node>,
-    positions: HashMap<String, usize>,
-    /// The bytes in all of their texts.
-    held: usize,
+    nodes: Nodes,
     finished: VecDeque<NodeOutput>,
-}
-
-#[derive(Default)]
-struct Node {
-    name: String,
-    progress: Progress,
-    text: Vec<u8>,
-    /// Where the last line of `text` starts, which srun may yet continue.
-    line_start: usize,
-    /// Whether the line before that one was indented.
-    was_indented: bool,
-    /// How much of `text` is known to have no snapshot.
-    searched: usize,
-    failure: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Progress {
-    #[default]
-    Waiting,
-    Answered,
-    PastLimit,
 }
 
 impl Splitter {
     /// `limit` is the most bytes that one node may print.
     pub(crate) fn new(limit: usize) -> Self {
-        Self { lines: LineReader::default(), nodes: Nodes { limit, ..Nodes::default() } }
+        let collector = Collector { limit, nodes: Nodes::default(), finished: VecDeque::new() };
+        Self { lines: LineReader::default(), labels: HashMap::new(), collector }
     }
 
     /// Takes the next line. An error names the limit that the stream as a whole has passed.
     pub(crate) fn push(&mut self, line: &[u8]) -> Result<(), String> {
-        let nodes = &mut self.nodes;
+        let collector = &mut self.collector;
         match self.lines.read(line) {
-            Line::Output { nodes: set, text } => {
-                nodes.each(set, |nodes, at| nodes.append(at, text))
-            }
-            Line::Failure { nodes: set, message } => nodes.each(&set, |nodes, at| {
-                if nodes.all[at].failure.is_none() {
-                    nodes.held += message.len();
-                    nodes.all[at].failure = Some(message.clone());
+            Line::Output { nodes, text } => match self.labels.get_mut(nodes) {
+                Some(label) => collector.append(label, text),
+                None => {
+                    let label = Label::new(nodes, collector.nodes.find(nodes)?);
+                    collector.append(self.labels.entry(nodes.to_owned()).or_insert(label), text)
                 }
-            }),
+            },
+            Line::Failure { nodes, message } => collector.note_failure(&nodes, message.into()),
             Line::Other => Ok(()),
         }
     }
 
     /// Ends the stream, and with it the output of every node.
     pub(crate) fn finish(&mut self) {
-        let is_alone = self.nodes.all.len() == 1;
-        for mut node in mem::take(&mut self.nodes.all) {
-            let has_more_to_say = match node.progress {
-                Progress::Waiting => true,
-                // Warnings follow a machine, and sometimes another machine does.
-                Progress::Answered => has_machine(&String::from_utf8_lossy(&node.text)),
-                Progress::PastLimit => false,
-            };
-            if has_more_to_say {
-                self.nodes.finished.push_back(NodeOutput { is_alone, ..node.take_output() });
+        let Collector { nodes, finished, .. } = &mut self.collector;
+        let with_verdict =
+            |text: Vec<u8>| (has_machine(&String::from_utf8_lossy(&text)), text.into());
+        let texts: Vec<Option<(bool, Arc<[u8]>)>> = (nodes.texts.iter_mut())
+            .map(|shared| shared.output.take().map(|mut output| with_verdict(output.take())))
+            .collect();
+        let earlier = finished.len();
+        for node in &mut nodes.all {
+            let Some((has_machine, text)) = &texts[node.text] else { continue };
+            // Warnings follow a machine, and sometimes another machine does.
+            let is_real = node.failure.is_some() || !is_doubtful(&node.name);
+            if *has_machine || (is_real && !node.is_handed_on) {
+                finished.push_back(hand_on(node, Some(Arc::clone(text))));
             }
         }
+        let is_alone = nodes.all.iter().filter(|node| node.is_handed_on).count() == 1;
+        finished.range_mut(earlier..).for_each(|output| output.is_alone = is_alone);
     }
 
     /// The next output that is whole.
     pub(crate) fn pop(&mut self) -> Option<NodeOutput> {
-        self.nodes.finished.pop_front()
+        self.collector.finished.pop_front()
     }
 }
 
-impl Nodes {
-    /// Calls `act` with the position of each node in `set`.
-    fn each(&mut self, set: &str, mut act: impl FnMut(&mut Self, usize)) -> Result<(), String> {
-        let expanded = if set.contains(['[', ',']) { nodeset::expand(set) } else { None };
-        let names = expanded.iter().flatten().map(String::as_str);
-        for name in names.chain(expanded.is_none().then_some(set)) {
-            let position = self.position(name)?;
-            act(self, position);
-            if self.held > MAX_HELD {
-                return Err("its unfinished machines are past the limit of 1 GiB together".into());
-            }
+impl Label {
+    fn new(text: &str, members: Vec<usize>) -> Self {
+        let is_from_srun = text.rsplit(' ').next().is_some_and(is_task);
+        Self { members, is_from_srun, texts: Vec::new(), copies: None }
+    }
+}
+
+impl Collector {
+    fn append(&mut self, label: &mut Label, line: &[u8]) -> Result<(), String> {
+        if label.copies != Some(self.nodes.copies) {
+            label.texts = self.nodes.texts_of(&label.members);
+            label.copies = Some(self.nodes.copies);
+        }
+        for sharers in &label.texts {
+            self.append_to(sharers, line, label.is_from_srun);
+            self.check_held()?;
         }
         Ok(())
     }
 
-    fn position(&mut self, name: &str) -> Result<usize, String> {
-        // Older versions of srun pad a label with zeros, and never the number in a message.
-        let key = if is_task(name) { name.trim_start_matches('0') } else { name };
-        if let Some(&position) = self.positions.get(key) {
-            return Ok(position);
-        }
-        if self.all.len() == MAX_NODES {
-            return Err(format!("it is past the limit of {MAX_NODES} nodes"));
-        }
-        self.positions.insert(key.to_owned(), self.all.len());
-        self.all.push(Node { name: name.to_owned(), ..Node::default() });
-        Ok(self.all.len() - 1)
-    }
-
-    fn append(&mut self, position: usize, text: &[u8]) {
-        let has_others = self.all.len() > 1;
-        let node = &mut self.all[position];
-        if node.progress == Progress::PastLimit {
-            return;
-        }
-        self.held -= node.text.len();
-        node.text.extend(text);
-        let is_continued = text.len() == SRUN_LINE && node.is_task();
-        let is_whole = !is_continued && node.end_line(has_others);
-        if node.text.len() > self.limit {
-            node.progress = Progress::PastLimit;
-            self.finished.push_back(NodeOutput { text: None, ..node.take_output() });
+    fn append_to(&mut self, (text, sharers): &Sharers, line: &[u8], is_from_srun: bool) {
+        let Nodes { all, texts, held, .. } = &mut self.nodes;
+        let Some(output) = &mut texts[*text].output else { return };
+        *held -= output.len();
+        let is_whole = match output.push(line, is_from_srun) {
+            Some(End::Snapshot) => true,
+            // The label of a report with none beside it may turn out to be a mere margin.
+            Some(End::Report) => all.len() > 1,
+            None => false,
+        };
+        let whole = if output.len() > self.limit {
+            texts[*text].output = None;
+            None
         } else if is_whole {
-            node.progress = Progress::Answered;
-            self.finished.push_back(node.take_output());
+            Some(Arc::from(output.take()))
+        } else {
+            *held += output.len();
+            return;
+        };
+        self.finished.extend(sharers.iter().map(|&node| hand_on(&mut all[node], whole.clone())));
+    }
+
+    fn note_failure(&mut self, set: &str, message: Arc<str>) -> Result<(), String> {
+        for node in self.nodes.find(set)? {
+            self.nodes.all[node].failure.get_or_insert_with(|| Arc::clone(&message));
         }
-        self.held += node.text.len();
+        self.nodes.held += message.len();
+        self.check_held()
+    }
+
+    fn check_held(&self) -> Result<(), String> {
+        if self.nodes.held > MAX_HELD {
+            return Err("its unfinished machines are past the limit of 1 GiB together".to_owned());
+        }
+        Ok(())
     }
 }
 
-impl Node {
-    fn is_task(&self) -> bool {
-        self.name.rsplit(' ').next().is_some_and(is_task)
-    }
-
-    /// Ends the last line, and says whether that ends a machine. The report of a node that has no
-    /// others beside it is kept, since its label may turn out to be a mere margin.
-    fn end_line(&mut self, has_others: bool) -> bool {
-        let line = self.text[self.line_start..].trim_ascii_end();
-        // Where a paste has lost its indentation, any brace would look like the last.
-        let is_last_brace = line == b"}" && self.was_indented;
-        let is_compact = line.starts_with(b"{\"") && line.ends_with(b"}") && names_snapshot(line);
-        let ends_report = LAST_ROWS.iter().any(|row| line.trim_ascii_start().starts_with(row));
-        self.was_indented = line.first().is_some_and(u8::is_ascii_whitespace);
-        self.text.push(b'\n');
-        self.line_start = self.text.len();
-        is_compact || (is_last_brace && self.has_snapshot()) || (ends_report && has_others)
-    }
-
-    fn has_snapshot(&mut self) -> bool {
-        names_snapshot(&self.text[mem::replace(&mut self.searched, self.line_start)..])
-    }
-
-    fn take_output(&mut self) -> NodeOutput {
-        (self.line_start, self.searched) = (0, 0);
-        NodeOutput {
-            node: self.name.clone(),
-            text: Some(mem::take(&mut self.text)),
-            failure: self.failure.clone(),
-            is_alone: false,
-        }
-    }
-}
-
-fn names_snapshot(text: &[u8]) -> bool {
-    String::from_utf8_lossy(text).contains(snapshot::NAME)
+fn hand_on(node: &mut Node, text: Option<Arc<[u8]>>) -> NodeOutput {
+    node.is_handed_on = true;
+    NodeOutput { node: node.name.clone(), text, failure: node.failure.clone(), is_alone: false }
 }

@@ -1,15 +1,18 @@
 //! Many machines, read one after another.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, iter, thread};
 
 use super::stream::{self, NodeOutputs, Opened};
 use super::text::open_file;
 use super::walk::{Found, Walk};
 use super::{ReadError, machine, node};
+use crate::formats::cluster::NodeOutput;
 use crate::machine::Discovery;
 use crate::record::{Origin, Record};
 use crate::sys::pool::Pool;
@@ -54,6 +57,21 @@ enum Source {
 }
 
 type Machines = Box<dyn Iterator<Item = Discovery> + Send>;
+
+/// The file that each label was first met in.
+#[derive(Clone, Default)]
+struct Labels(Arc<Mutex<HashMap<String, Arc<str>>>>);
+
+impl Labels {
+    /// Puts the file's name before a label that an earlier file has too.
+    fn tell_apart(&self, mut output: NodeOutput, file: &Arc<str>) -> NodeOutput {
+        let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if files.entry(output.node.clone()).or_insert_with(|| Arc::clone(file)) != file {
+            output.node = format!("{file}:{}", output.node);
+        }
+        output
+    }
+}
 
 /// What a file holds. Labelled output is read only once its turn has come.
 enum Contents<R> {
@@ -105,13 +123,19 @@ impl fmt::Debug for Fleet {
 
 impl Source {
     fn start_reading(self) -> Machines {
+        let labels = Labels::default();
         match self {
-            Self::Stream { input, name } => Contents::of(stream::open(input, 0, &name)).machines(),
+            Self::Stream { input, name } => {
+                Contents::of(stream::open(input, 0, &name)).machines(&labels)
+            }
             Self::Paths(paths) => match paths.as_slice() {
-                [path] if !path.is_dir() => Contents::of(open(path)).machines(),
+                [path] if !path.is_dir() => Contents::of(open(path)).machines(&labels),
                 _ => {
                     let read = |file: Found| Contents::of(file.and_then(|path| open(&path)));
-                    Box::new(read_ahead(Walk::new(paths), read).flat_map(Contents::machines))
+                    Box::new(
+                        read_ahead(Walk::new(paths), read)
+                            .flat_map(move |file| file.machines(&labels)),
+                    )
                 }
             },
         }
@@ -132,12 +156,14 @@ impl<R: Read + Send + 'static> Contents<R> {
         }
     }
 
-    fn machines(self) -> Machines {
+    fn machines(self, labels: &Labels) -> Machines {
         let outputs = match self {
             Self::One(machine) => return Box::new(iter::once(machine)),
             Self::Labelled(outputs) => outputs,
         };
         let file = outputs.name().to_owned();
+        let (labels, source) = (labels.clone(), Arc::from(outputs.name()));
+        let outputs = outputs.map(move |output| output.map(|it| labels.tell_apart(it, &source)));
         Box::new(read_ahead(outputs, move |output| {
             (output.and_then(|output| node::read(&output, node::name(&output, &file))))
                 .unwrap_or_else(Discovery::from)

@@ -5,6 +5,7 @@ use super::{MAX_FILE_BYTES, ReadError, machine};
 use crate::formats::cluster::{NodeOutput, has_machine};
 use crate::formats::snapshot;
 use crate::machine::Discovery;
+use crate::problem::ProblemKind;
 use crate::text::decode;
 
 /// The name that a node's machine goes by, in a text that is called `file`.
@@ -20,6 +21,10 @@ pub(super) fn read(output: &NodeOutput, name: &str) -> Result<Discovery, ReadErr
     let bytes = output.text.as_deref().ok_or_else(|| too_large(name, MAX_FILE_BYTES))?;
     let text = decode(bytes);
     let error = match machine(&text, name).or_else(|it| without_messages(&text, name).ok_or(it)) {
+        // Its first devices would pass for all that the node has.
+        Ok(machine) if output.failure.is_some() && is_incomplete(&machine) => {
+            ReadError::new(name, None, "its report is cut short")
+        }
         Ok(machine) => return Ok(machine),
         Err(error) if has_machine(&text) => error,
         // ssh and the shell print their warnings first.
@@ -32,6 +37,10 @@ pub(super) fn read(output: &NodeOutput, name: &str) -> Result<Discovery, ReadErr
         Some(failure) => error.with_remark(failure),
         None => error,
     })
+}
+
+fn is_incomplete(machine: &Discovery) -> bool {
+    machine.problems().iter().any(|problem| *problem.kind() == ProblemKind::IncompleteReport)
 }
 
 /// The snapshot in `text`, where lines from standard error have come between its own. The tools read

@@ -89,7 +89,7 @@ fn each_mistake_has_its_line() {
         (format!("\ncount = 0\n{FILE}"), 2, "whole number from 1"),
         (format!("\ncount = -1\n{FILE}"), 2, "whole number from 1"),
         (format!("\ncount = '2'\n{FILE}"), 2, "without quotes"),
-        (format!("{FILE}[count]\ncards = 2\nmax_devices = 1"), 10, "no machine has"),
+        (format!("{FILE}[count]\ncards = 2\nmax_devices = 1"), 10, "too few for 2 cards"),
         (second("selector = 'gpu'\nname = 'gpu'"), 8, "has no `reason`"),
         (second("selector = 'gpu'\nname = 'memory'\nreason = 'x'"), 10, "another rule is named"),
     ] {
