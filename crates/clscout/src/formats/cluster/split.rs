@@ -27,6 +27,7 @@ pub(crate) struct NodeOutput {
 
 pub(crate) struct Splitter {
     lines: LineReader,
+    /// Those that are in use, so that a set of nodes is not expanded for each line.
     labels: HashMap<String, Label>,
     collector: Collector,
 }
@@ -58,13 +59,21 @@ impl Splitter {
     pub(crate) fn push(&mut self, line: &[u8]) -> Result<(), String> {
         let collector = &mut self.collector;
         match self.lines.read(line) {
-            Line::Output { nodes, text } => match self.labels.get_mut(nodes) {
-                Some(label) => collector.append(label, text),
-                None => {
-                    let label = Label::new(nodes, collector.nodes.find(nodes)?);
-                    collector.append(self.labels.entry(nodes.to_owned()).or_insert(label), text)
+            Line::Output { nodes, text } => {
+                let label = match self.labels.get_mut(nodes) {
+                    Some(label) => label,
+                    None => {
+                        let label = Label::new(nodes, collector.nodes.find(nodes)?);
+                        self.labels.entry(nodes.to_owned()).or_insert(label)
+                    }
+                };
+                let earlier = collector.finished.len();
+                collector.append(label, text)?;
+                if collector.finished.len() > earlier {
+                    self.labels.remove(nodes);
                 }
-            },
+                Ok(())
+            }
             Line::Failure { nodes, message } => collector.note_failure(&nodes, message.into()),
             Line::Other => Ok(()),
         }

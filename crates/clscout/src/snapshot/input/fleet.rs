@@ -64,12 +64,11 @@ struct Labels(Arc<Mutex<HashMap<String, Arc<str>>>>);
 
 impl Labels {
     /// Puts the file's name before a label that an earlier file has too.
-    fn tell_apart(&self, mut output: NodeOutput, file: &Arc<str>) -> NodeOutput {
+    fn tell_apart(&self, output: &mut NodeOutput, file: &Arc<str>) {
         let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if files.entry(output.node.clone()).or_insert_with(|| Arc::clone(file)) != file {
             output.node = format!("{file}:{}", output.node);
         }
-        output
     }
 }
 
@@ -123,18 +122,18 @@ impl fmt::Debug for Fleet {
 
 impl Source {
     fn start_reading(self) -> Machines {
-        let labels = Labels::default();
         match self {
             Self::Stream { input, name } => {
-                Contents::of(stream::open(input, 0, &name)).machines(&labels)
+                Contents::of(stream::open(input, 0, &name)).machines(None)
             }
             Self::Paths(paths) => match paths.as_slice() {
-                [path] if !path.is_dir() => Contents::of(open(path)).machines(&labels),
+                [path] if !path.is_dir() => Contents::of(open(path)).machines(None),
                 _ => {
+                    let labels = Labels::default();
                     let read = |file: Found| Contents::of(file.and_then(|path| open(&path)));
                     Box::new(
                         read_ahead(Walk::new(paths), read)
-                            .flat_map(move |file| file.machines(&labels)),
+                            .flat_map(move |file| file.machines(Some(labels.clone()))),
                     )
                 }
             },
@@ -156,14 +155,20 @@ impl<R: Read + Send + 'static> Contents<R> {
         }
     }
 
-    fn machines(self, labels: &Labels) -> Machines {
+    /// `labels` are those of other files, if there are any.
+    fn machines(self, labels: Option<Labels>) -> Machines {
         let outputs = match self {
             Self::One(machine) => return Box::new(iter::once(machine)),
             Self::Labelled(outputs) => outputs,
         };
         let file = outputs.name().to_owned();
-        let (labels, source) = (labels.clone(), Arc::from(outputs.name()));
-        let outputs = outputs.map(move |output| output.map(|it| labels.tell_apart(it, &source)));
+        let source = Arc::from(outputs.name());
+        let outputs = outputs.map(move |mut output| {
+            if let (Ok(output), Some(labels)) = (&mut output, &labels) {
+                labels.tell_apart(output, &source);
+            }
+            output
+        });
         Box::new(read_ahead(outputs, move |output| {
             (output.and_then(|output| node::read(&output, node::name(&output, &file))))
                 .unwrap_or_else(Discovery::from)
