@@ -5,14 +5,14 @@ source "$(dirname "$0")/lib.sh"
 
 # These jobs share the device with one another only.
 export CLSCOUT_RESERVATION=$SCRATCH
-mkfifo "$SCRATCH/go" "$SCRATCH/news"
+mkfifo "$SCRATCH/go" "$SCRATCH/held" "$SCRATCH/news"
 
 # handover SELECTOR: prints the milliseconds from the holder's last act to the waiter's first.
 handover() {
     local job=("$CLSCOUT" run --reserve -d "$1" --)
     # shellcheck disable=SC2016
-    "${job[@]}" sh -c 'echo >"$0/news"; read -r _ <"$0/go"; exec date +%s%N' "$SCRATCH" >"$SCRATCH/ended" &
-    read -r _ <"$SCRATCH/news"
+    "${job[@]}" sh -c 'echo >"$0/held"; read -r _ <"$0/go"; exec date +%s%N' "$SCRATCH" >"$SCRATCH/ended" &
+    read -r _ <"$SCRATCH/held"
     "${job[@]}" date +%s%N >"$SCRATCH/started" 2>"$SCRATCH/news" &
     grep -q -m 1 'waiting until' "$SCRATCH/news"
     # The holder ends at no particular point between two of the waiter's looks.
