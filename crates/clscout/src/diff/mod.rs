@@ -108,7 +108,7 @@ impl Diff {
     }
 
     /// Like [`only`](Self::only), but a device counts as lost or gained if its partner is not kept.
-    fn as_if_only(self, before: &[Device], after: &[Device]) -> Self {
+    fn strictly_only(self, before: &[Device], after: &[Device]) -> Self {
         let mut diff = self.only(before, after);
         let [before, after] =
             [before, after].map(|side| side.iter().map(Device::index).collect::<HashSet<_>>());

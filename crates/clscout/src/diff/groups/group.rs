@@ -24,7 +24,7 @@ impl Member {
 
     pub(super) fn diff_from(&self, other: &Self) -> Diff {
         let diff = Diff::within(Scope::Fleet, &other.machine, &self.machine);
-        if self.is_narrowed { diff.as_if_only(&other.chosen, &self.chosen) } else { diff }
+        if self.is_narrowed { diff.strictly_only(&other.chosen, &self.chosen) } else { diff }
     }
 
     pub(super) fn answer_count(&self) -> usize {
