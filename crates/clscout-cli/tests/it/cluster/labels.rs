@@ -69,7 +69,8 @@ fn a_stream_reads_alike_however_it_was_saved() {
     let each_line = |change: fn(&str) -> String| stream.lines().map(change).collect::<String>();
     let compact =
         |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap().to_string();
-    let forms: [Vec<u8>; 8] = [
+    let forms: [Vec<u8>; 9] = [
+        stream.replace('\n', "\r").into(),
         stream.replace('\n', "\r\n").into(),
         format!("\u{feff}{stream}").into(),
         format!("\u{feff}{stream}").encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -19,10 +19,10 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn of(start: &str) -> Self {
+    pub(crate) fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let mut evidence = Self::default();
         let mut reader = LineReader::default();
-        for line in start.lines() {
+        for line in lines {
             match reader.read(line.as_bytes()) {
                 Line::Output { nodes, text } if is_of_machine(&String::from_utf8_lossy(text)) => {
                     // It may be a log's margin, or a node of that name.

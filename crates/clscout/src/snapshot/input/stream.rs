@@ -26,12 +26,15 @@ type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
 pub(super) fn open<R: Read>(mut input: R, size: u64, name: &str) -> Result<Opened<R>, ReadError> {
     let mut start = Vec::with_capacity(FIRST_LOOK);
     let mut wanted = FIRST_LOOK;
-    let (evidence, has_ended) = loop {
+    let (evidence, line_end, has_ended) = loop {
         (input.by_ref().take((wanted - start.len()) as u64).read_to_end(&mut start))
             .map_err(|cause| ReadError::io(name, cause))?;
-        let (evidence, has_ended) = (Evidence::of(&decode(&start)), start.len() < wanted);
+        let (text, has_ended) = (decode(&start), start.len() < wanted);
+        // A text with no line feed may still have the line ends of old Macs.
+        let line_end = if text.contains('\n') || !text.contains('\r') { b'\n' } else { b'\r' };
+        let evidence = Evidence::of(text.split(char::from(line_end)));
         if evidence.is_enough() || has_ended || wanted == LAST_LOOK {
-            break (evidence, has_ended);
+            break (evidence, line_end, has_ended);
         }
         wanted *= 4;
     };
@@ -45,6 +48,7 @@ pub(super) fn open<R: Read>(mut input: R, size: u64, name: &str) -> Result<Opene
         name: name.to_owned(),
         input: Some(BufReader::with_capacity(FIRST_LOOK, text)),
         line: Vec::new(),
+        line_end,
         splitter: Splitter::new(MAX_FILE_BYTES as usize),
         error: None,
     })))
@@ -56,6 +60,7 @@ pub(super) struct NodeOutputs<R> {
     /// `None` once it has ended.
     input: Option<BufReader<DecodeReaderBytes<Rewound<R>, Vec<u8>>>>,
     line: Vec<u8>,
+    line_end: u8,
     splitter: Splitter,
     error: Option<ReadError>,
 }
@@ -75,7 +80,7 @@ impl<R: Read> Iterator for NodeOutputs<R> {
                 return Some(Ok(output));
             }
             let Some(input) = &mut self.input else { return self.error.take().map(Err) };
-            self.error = match read_line(input, &mut self.line) {
+            self.error = match read_line(input, self.line_end, &mut self.line) {
                 Ok(()) if self.line.is_empty() => None,
                 Ok(()) => match self.splitter.push(&self.line) {
                     Ok(()) => continue,
@@ -90,10 +95,10 @@ impl<R: Read> Iterator for NodeOutputs<R> {
 }
 
 /// Puts the next line into `line`, or as much of it as [`MAX_LINE`] allows.
-fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+fn read_line(input: &mut impl BufRead, end: u8, line: &mut Vec<u8>) -> io::Result<()> {
     line.clear();
-    if input.take(MAX_LINE).read_until(b'\n', line)? as u64 == MAX_LINE && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
+    if input.take(MAX_LINE).read_until(end, line)? as u64 == MAX_LINE && !line.ends_with(&[end]) {
+        input.skip_until(end)?;
     }
     Ok(())
 }
