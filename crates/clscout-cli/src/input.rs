@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::path::{Path, PathBuf};
 
+use clscout::Discovery;
 use clscout::snapshot::{self, Fleet, ReadError};
 use clscout::text::escape;
-use clscout::{Discovery, ProblemKind};
 
 use crate::host::Host;
 use crate::outcome::{Failure, Outcome};
@@ -70,8 +70,7 @@ impl Machines {
             && (is_stdin(path) || !path.is_dir())
             && let Some(machine) = rest.next_if(|it| it.source() == Some(&path.to_string_lossy()))
         {
-            let mut problems = machine.problems().iter();
-            return match problems.find(|it| *it.kind() == ProblemKind::UnreadableFile) {
+            return match machine.read_error() {
                 Some(problem) => Err(Failure::new(escape(problem.message()))),
                 None => Ok(Self::one(machine)),
             };

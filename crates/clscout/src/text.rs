@@ -32,6 +32,12 @@ pub(crate) fn counted(number: u128, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The line of the byte at `offset`, from 1.
+#[cfg(any(feature = "check", feature = "snapshot-files"))]
+pub(crate) fn line_of(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
 /// A key that sorts `node2` before `node10`: each number follows its count of digits.
 #[cfg(feature = "snapshot-files")]
 pub(crate) fn natural_order(name: &[u8]) -> Vec<u8> {

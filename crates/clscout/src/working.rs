@@ -124,10 +124,10 @@ impl Requirements {
         let mut findings = self.findings(machine);
         let expected = self.usable_cards(machine, &findings);
         let usable = findings.iter().filter(|it| it.fit == Fit::Usable);
-        let mut trials = Trials::new(options, machine);
-        trials.run(&usable.map(|it| it.device.clone()).collect::<Vec<_>>());
+        let usable: Vec<_> = usable.map(|it| it.device.clone()).collect();
+        let failed = failures(options, machine, &usable);
         for finding in &mut findings {
-            if let Some(reason) = trials.failed.get(&finding.device.index()) {
+            if let Some(reason) = failed.get(&finding.device.index()) {
                 finding.refuse(reason);
             }
         }
@@ -153,7 +153,7 @@ impl Need {
 }
 
 /// Tries these devices side by side, and returns the reason against each that fails.
-#[cfg(feature = "run")]
+#[cfg(any(feature = "check", feature = "run"))]
 pub(crate) fn failures(options: &Options, found: &Discovery, devices: &[Device]) -> Objections {
     let mut trials = Trials::new(options, found);
     trials.run(devices);

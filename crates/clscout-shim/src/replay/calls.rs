@@ -6,6 +6,7 @@
 
 use std::ffi::{CStr, c_char, c_void};
 
+use super::contexts::new_context;
 use super::{ENTRIES, MACHINE};
 use crate::abi::{self, Code, Handle, InfoOut, ListOut, Out, Result};
 use crate::dispatch::{self, EntryPoint, entries};
@@ -124,7 +125,7 @@ unsafe extern "C" fn create_context(
         unsafe { (abi::properties(properties), abi::array(devices, count as usize)) };
     abi::create(code, || {
         check_context(properties, devices, callback, user_data)?;
-        Err(abi::DEVICE_NOT_AVAILABLE)
+        new_context(properties, devices.to_vec())
     })
 }
 
@@ -138,8 +139,9 @@ unsafe extern "C" fn create_context_from_type(
     // SAFETY: the caller passes a property list.
     let properties = unsafe { abi::properties(properties) };
     abi::create(code, || {
-        check_context(properties, &context_devices(properties, kind)?, callback, user_data)?;
-        Err(abi::DEVICE_NOT_AVAILABLE)
+        let devices = context_devices(properties, kind)?;
+        check_context(properties, &devices, callback, user_data)?;
+        new_context(properties, devices)
     })
 }
 

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
 
 use super::objects::{self, Kind};
-use super::{MACHINE, calls};
+use super::{HAS_CONTEXTS, MACHINE};
 use crate::abi::{self, Code, Handle, InfoOut, Out, Result};
 use crate::dispatch::{EntryPoint, entries};
 
@@ -30,8 +30,6 @@ const HOST_QUEUE_FLAGS: u64 = 0b11;
 
 pub(super) fn entries() -> Vec<EntryPoint> {
     entries! {
-        4 clCreateContext => create_context,
-        5 clCreateContextFromType => create_context_from_type,
         6 clRetainContext => retain_context,
         7 clReleaseContext => release_context,
         8 clGetContextInfo => context_info,
@@ -46,40 +44,10 @@ pub(super) fn entries() -> Vec<EntryPoint> {
     }
 }
 
-unsafe extern "C" fn create_context(
-    properties: *const usize,
-    count: u32,
-    devices: *const Handle,
-    callback: usize,
-    user_data: usize,
-    code: Out<'_, Code>,
-) -> Handle {
-    // SAFETY: the caller passes a property list and `count` devices.
-    let (properties, devices) =
-        unsafe { (abi::properties(properties), abi::array(devices, count as usize)) };
-    abi::create(code, || {
-        calls::check_context(properties, devices, callback, user_data)?;
-        new_context(properties, devices.to_vec())
-    })
-}
-
-unsafe extern "C" fn create_context_from_type(
-    properties: *const usize,
-    kind: u64,
-    callback: usize,
-    user_data: usize,
-    code: Out<'_, Code>,
-) -> Handle {
-    // SAFETY: the caller passes a property list.
-    let properties = unsafe { abi::properties(properties) };
-    abi::create(code, || {
-        let devices = calls::context_devices(properties, kind)?;
-        calls::check_context(properties, &devices, callback, user_data)?;
-        new_context(properties, devices)
-    })
-}
-
-fn new_context(properties: &[[usize; 2]], mut devices: Vec<Handle>) -> Result<Handle> {
+pub(super) fn new_context(properties: &[[usize; 2]], mut devices: Vec<Handle>) -> Result<Handle> {
+    if !*HAS_CONTEXTS {
+        return Err(abi::DEVICE_NOT_AVAILABLE);
+    }
     let mut seen = BTreeSet::new();
     devices.retain(|&device| seen.insert(device));
     let first = MACHINE.device(*devices.first().ok_or(abi::INVALID_VALUE)?)?;

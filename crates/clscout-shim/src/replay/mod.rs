@@ -13,9 +13,12 @@ use crate::dispatch::{self, EntryPoint};
 use crate::{CONTEXTS_VARIABLE, answers, linker};
 use machine::Machine;
 
+static HAS_CONTEXTS: LazyLock<bool> =
+    LazyLock::new(|| env::var_os(CONTEXTS_VARIABLE).is_some_and(|value| value == "1"));
+
 pub(crate) static ENTRIES: LazyLock<Vec<EntryPoint>> = LazyLock::new(|| {
     let mut entries = calls::entries();
-    if env::var_os(CONTEXTS_VARIABLE).is_some_and(|value| value == "1") {
+    if *HAS_CONTEXTS {
         entries.extend(contexts::entries());
         entries.extend(refusals::entries());
     }

@@ -9,7 +9,6 @@ use super::assessment::{Assessment, Finding, Fit, Miss};
 use super::{Count, Requirements};
 use crate::catalog::property;
 use crate::machine::{Device, Discovery, Reason, ReasonKind};
-use crate::problem::ProblemKind;
 use crate::text::{counted, list};
 
 impl Requirements {
@@ -106,10 +105,9 @@ fn with_reason(text: String, reason: Option<&str>) -> String {
 
 /// Says that there are too few cards. The numbers lead, since a table may cut a drain reason short.
 fn shortage(machine: &Discovery, findings: &[Finding], cards: usize, wanted: usize) -> String {
-    let unreadable = machine.problems().iter().find(|it| *it.kind() == ProblemKind::UnreadableFile);
     let is_certain = findings.iter().all(|it| it.fit != Fit::Unknown);
-    match unreadable {
-        Some(problem) if findings.is_empty() => format!("unreadable: {}", problem.summary()),
+    match machine.read_error() {
+        Some(problem) => format!("unreadable: {}", problem.summary()),
         _ if findings.is_empty() => "no OpenCL device".to_owned(),
         _ if is_certain && wanted == 1 => "no usable device".to_owned(),
         _ if is_certain => format!("{cards} of {wanted} cards usable"),

@@ -13,7 +13,7 @@ use super::rule::{Rule, Test};
 use super::{Count, Error, Requirements, os};
 use crate::catalog::nearest;
 use crate::machine::Selector;
-use crate::text::list;
+use crate::text::{line_of, list};
 
 const FILE_KEYS: &[&str] = &["name", "version", "source", "note", "count", "require", "advise"];
 const COUNT_KEYS: &[&str] = &["cards", "max_devices", "max_platforms", "reason"];
@@ -66,11 +66,6 @@ fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
         ""
     };
     Mistake(span, format!("not valid TOML: {}{hint}", error.message()))
-}
-
-/// The line of the byte at `offset`, from 1.
-fn line_of(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }
 
 fn count(value: &Value<'_>) -> Result<Count, Mistake> {

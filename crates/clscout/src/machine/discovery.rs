@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Device, DeviceType, Machine, Platform};
-use crate::problem::Problem;
+use crate::problem::{Problem, ProblemKind};
 use crate::record::{Origin, Record};
 use crate::value::DeviceIndex;
 
@@ -60,6 +60,13 @@ impl Discovery {
     /// What went wrong. Where a live machine has no device, there is at least one.
     pub fn problems(&self) -> &[Problem] {
         &self.machine.record.problems
+    }
+
+    /// Why there is no machine here at all, where this stands for a file or a node of a fleet that
+    /// could not be read.
+    pub fn read_error(&self) -> Option<&Problem> {
+        let problem = self.problems().iter().find(|it| *it.kind() == ProblemKind::UnreadableFile);
+        problem.filter(|_| self.platforms().len() == 0)
     }
 
     /// The OpenCL library that listed the platforms, where that is known.

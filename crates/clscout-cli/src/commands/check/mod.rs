@@ -81,7 +81,7 @@ impl Args {
         for machine in machines {
             let checked = self.check(&requirements, machine, is_page);
             all_ok &= checked.assessment.ok;
-            any_readable |= !is_unreadable(&checked.machine);
+            any_readable |= checked.machine.read_error().is_none();
             if self.format.json {
                 entries.push(json::machine(&checked)?)?;
                 problems.extend(checked.advice.into_iter().chain(checked.problems));
@@ -132,7 +132,7 @@ impl Args {
         };
         // A program that gets by on the processor still deserves to hear of the GPU that it lacks.
         let lacks_gpu = self.program.is_some() && !machine.gpus_without_opencl().is_empty();
-        if is_unreadable(&machine) || !(lacks_gpu || is_short(&assessment)) {
+        if machine.read_error().is_some() || !(lacks_gpu || is_short(&assessment)) {
             let problems = machine.problems().to_vec();
             return Checked { machine, assessment, advice: Vec::new(), problems };
         }
@@ -196,11 +196,6 @@ fn is_selector(text: &str) -> bool {
 /// Whether another device could help, and so a driver may be at fault.
 fn is_short(assessment: &Assessment) -> bool {
     assessment.cards < assessment.needed
-}
-
-fn is_unreadable(machine: &Discovery) -> bool {
-    machine.devices().next().is_none()
-        && machine.problems().iter().any(|it| *it.kind() == ProblemKind::UnreadableFile)
 }
 
 fn count(text: &str) -> Result<usize, &'static str> {

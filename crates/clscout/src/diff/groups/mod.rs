@@ -15,7 +15,6 @@ pub use group::Group;
 use group::Member;
 
 use crate::machine::{Discovery, Selector};
-use crate::problem::ProblemKind;
 use crate::text::natural_order;
 
 /// How many groups a machine is compared with: those that were last joined.
@@ -45,7 +44,7 @@ pub struct Grouping {
     candidates: HashMap<u64, VecDeque<usize>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Forming {
     sources: Vec<String>,
     error: Option<String>,
@@ -68,8 +67,8 @@ impl Grouping {
     /// Puts a machine into its group.
     pub fn add(&mut self, machine: &Discovery) {
         let name = machine.source().unwrap_or("this machine");
-        let position = match error_of(machine) {
-            Some(error) => self.group_with_error(error, name),
+        let position = match machine.read_error() {
+            Some(error) => self.group_with_error(error.cause(), name),
             None => self.group_of(Member::new(machine, self.selector.as_ref())),
         };
         self.groups[position].sources.push(name.to_owned());
@@ -96,11 +95,9 @@ impl Grouping {
             self.groups[position].error = Some(cause);
             return position;
         }
-        *self.by_error.entry(cause).or_insert_with(|| {
-            let error = Some(error.to_owned());
-            self.groups.push(Forming { sources: Vec::new(), error, examples: Vec::new() });
-            self.groups.len() - 1
-        })
+        self.by_error.insert(cause, self.groups.len());
+        self.groups.push(Forming { error: Some(error.to_owned()), ..Forming::default() });
+        self.groups.len() - 1
     }
 
     fn group_of(&mut self, member: Member) -> usize {
@@ -119,7 +116,7 @@ impl Grouping {
         let candidates = self.candidates.entry(fingerprint::models(&member.chosen)).or_default();
         let alike = candidates.iter().position(|&group| self.groups[group].accepts(&member));
         let position = alike.and_then(|at| candidates.remove(at)).unwrap_or_else(|| {
-            self.groups.push(Forming { sources: Vec::new(), error: None, examples: Vec::new() });
+            self.groups.push(Forming::default());
             self.groups.len() - 1
         });
         candidates.push_front(position);
@@ -157,14 +154,4 @@ fn without_name(error: &str, name: &str) -> String {
         _ => word.to_owned(),
     });
     words.collect()
-}
-
-/// Why a machine could not be read, if so.
-fn error_of(machine: &Discovery) -> Option<&str> {
-    match machine.problems() {
-        [only] if *only.kind() == ProblemKind::UnreadableFile && machine.platforms().len() == 0 => {
-            Some(only.cause())
-        }
-        _ => None,
-    }
 }

@@ -10,6 +10,7 @@ use super::parse::parse;
 use super::{Malformed, NAME};
 use crate::problem::{Problem, ProblemKind, Severity};
 use crate::record::Record;
+use crate::text::line_of;
 
 /// A key of clscout's own JSON that comes early even once the keys are sorted.
 const OUR_KEY: &str = "\"board_name\"";
@@ -85,8 +86,4 @@ fn unquoted(text: &str) -> String {
     text.split_inclusive('\n')
         .map(|line| line.trim_start_matches(['>', ' ', '\t', NO_BREAK_SPACE]))
         .collect()
-}
-
-fn line_of(text: &str, at: usize) -> usize {
-    text[..at].matches('\n').count() + 1
 }

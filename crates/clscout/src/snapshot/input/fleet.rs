@@ -161,8 +161,8 @@ impl<R: Read + Send + 'static> Contents<R> {
             Self::One(machine) => return Box::new(iter::once(machine)),
             Self::Labelled(outputs) => outputs,
         };
-        let file = outputs.name().to_owned();
-        let source = Arc::from(outputs.name());
+        let file = Arc::<str>::from(outputs.name());
+        let source = Arc::clone(&file);
         let outputs = outputs.map(move |mut output| {
             if let (Ok(output), Some(labels)) = (&mut output, &labels) {
                 labels.tell_apart(output, &source);
