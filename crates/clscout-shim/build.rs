@@ -9,12 +9,16 @@ use std::process::Command;
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-check-cfg=cfg(shared_library)");
     println!("cargo::rerun-if-changed=src");
-    if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
-        return Ok(());
+    let system = env::var("CARGO_CFG_TARGET_OS")?;
+    let mut options = Vec::new();
+    if system == "linux" {
+        // The loader exports the same names, and must not stand in for ours.
+        options.push("-Clink-arg=-Wl,-Bsymbolic");
+        compile("shipped.so", &options)?;
     }
-    compile("shipped.so", &[])?;
-    if env::var_os("CARGO_FEATURE_FAULTS").is_some() {
-        compile("faulty.so", &["--cfg", r#"feature="faults""#])?;
+    if env::var_os("CARGO_FEATURE_FAULTS").is_some() && matches!(&*system, "linux" | "windows") {
+        options.extend(["--cfg", r#"feature="faults""#]);
+        compile("faulty.so", &options)?;
     }
     Ok(())
 }
@@ -28,8 +32,6 @@ fn compile(file: &str, extra: &[&str]) -> Result<(), Box<dyn Error>> {
         .args(["src/lib.rs", "--crate-name=clscout_shim", "--crate-type=cdylib"])
         .args(["--edition=2024", "--cap-lints=allow", "--cfg=shared_library"])
         .args(["-Cpanic=unwind", "-Cstrip=symbols", "-Ctarget-feature=-crt-static"])
-        // The loader exports the same names, and must not stand in for ours.
-        .arg("-Clink-arg=-Wl,-Bsymbolic")
         .args(extra)
         .arg("--target")
         .arg(variable("TARGET")?)

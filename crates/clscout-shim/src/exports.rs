@@ -7,6 +7,7 @@ use std::ffi::{c_char, c_void};
 use crate::abi::{Code, Handle, Out};
 #[cfg(feature = "faults")]
 use crate::faults::play::queries as driver;
+#[cfg(target_os = "linux")]
 use crate::layer;
 use crate::replay::calls;
 #[cfg(not(feature = "faults"))]
@@ -36,7 +37,10 @@ export! {
     clGetPlatformInfo(
         platform: Handle, id: u32, capacity: usize, value: *mut c_void, size: Out<'_, usize>
     ) -> Code = driver::platform_info;
+}
 
+#[cfg(target_os = "linux")]
+export! {
     clGetLayerInfo(id: u32, capacity: usize, value: *mut c_void, size: Out<'_, usize>) -> Code
         = layer::info;
     clInitLayer(

@@ -19,19 +19,21 @@ pub mod faults;
 pub mod filter;
 mod hex;
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", all(windows, feature = "faults")))]
 mod abi;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", all(windows, feature = "faults")))]
 mod device_type;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", all(windows, feature = "faults")))]
 mod dispatch;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", all(windows, feature = "faults")))]
 mod exports;
 #[cfg(target_os = "linux")]
 mod layer;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", all(windows, feature = "faults")))]
+#[cfg_attr(windows, path = "linker/windows.rs")]
+#[cfg_attr(not(windows), path = "linker/linux.rs")]
 mod linker;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", all(windows, feature = "faults")))]
 mod replay;
 
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 //!
 //! It also has contexts, queues, programs, kernels and buffers. They compile and compute nothing.
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 pub(crate) mod play;
 mod script;
 
@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 
 pub use script::{Icd, Rule, Script};
 
-/// The bytes of the shared library that plays faults. It exists for Linux only.
+/// The bytes of the shared library that plays faults. It exists for Linux and Windows.
 #[cfg(not(shared_library))]
 pub fn library() -> Option<&'static [u8]> {
-    #[cfg(target_os = "linux")]
+    #[cfg(any(target_os = "linux", windows))]
     return Some(include_bytes!(concat!(env!("OUT_DIR"), "/faulty.so")));
-    #[cfg(not(target_os = "linux"))]
+    #[cfg(not(any(target_os = "linux", windows)))]
     None
 }
 
@@ -27,7 +27,7 @@ pub fn log_path(library: &Path) -> PathBuf {
 /// A moment in a driver's life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// While `dlopen` runs the library's constructors.
+    /// While `dlopen` runs the library's constructors, or `LoadLibrary` its `DllMain`.
     Load,
     /// `clIcdGetPlatformIDsKHR`, or `clGetPlatformIDs` where the library is the loader.
     PlatformList,
@@ -55,16 +55,18 @@ pub enum Stage {
 /// What a driver does wrong. The faults of one stage play in order, so it can print and then abort.
 ///
 /// Whatever hangs or lingers ends once the driver's files are deleted, so that a failed test
-/// leaves no process behind.
+/// leaves no process behind. Those that fork or touch descriptors do nothing on Windows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// Dies of `SIGSEGV`.
+    /// Dies of `SIGSEGV`, or on Windows of an access violation.
     Crash,
     /// Returns, and leaves a thread that dies of `SIGSEGV` this many milliseconds later.
     CrashLater(u64),
-    /// Dies of `SIGABRT`.
+    /// Dies of `SIGABRT`, or on Windows of a fast fail.
     Abort,
-    /// Aborts if `libNAME.so` is loaded in the same process, as drivers with two LLVMs do.
+    /// On Windows, raises an exception with this code.
+    Raise(u32),
+    /// Aborts if the driver of this name is in the same process, as drivers with two LLVMs do.
     AbortBeside(String),
     /// Calls `exit` with this status.
     Exit(i32),

@@ -108,6 +108,7 @@ fn fault(word: &str) -> Option<Fault> {
         "Crash" => Fault::Crash,
         "CrashLater" => Fault::CrashLater(argument.parse().ok()?),
         "Abort" => Fault::Abort,
+        "Raise" => Fault::Raise(argument.parse().ok()?),
         "AbortBeside" => Fault::AbortBeside(text(argument)?),
         "Exit" => Fault::Exit(argument.parse().ok()?),
         "Hang" => Fault::Hang,

@@ -1,15 +1,15 @@
-//! Faults that harm the whole process.
+//! How a driver harms its process on Linux.
 
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
+pub(super) use std::process::exit;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::Duration;
-use std::{fs, process, thread};
+use std::{fs, process};
 
-use super::reach;
+use super::linger;
+use crate::faults::play::reach;
 use crate::faults::{Fault, Stage};
-use crate::linker;
 
 const SIGSEGV: c_int = 11;
 /// `SIGHUP`, `SIGINT`, `SIGQUIT`, `SIGUSR1`, `SIGPIPE`, `SIGALRM` and `SIGTERM`.
@@ -44,36 +44,9 @@ extern "C" fn on_unload() {
     reach(Stage::Unload, None, None);
 }
 
-/// Plays `fault` if it is of this kind, and says whether it was.
+/// Plays the faults that only this system has.
 pub(super) fn play(fault: &Fault, counter: &AtomicU64) -> bool {
     match fault {
-        Fault::Crash => crash(),
-        &Fault::CrashLater(milliseconds) => {
-            thread::spawn(move || {
-                thread::sleep(Duration::from_millis(milliseconds));
-                crash();
-            });
-        }
-        Fault::Abort => abort(),
-        Fault::AbortBeside(name) => {
-            let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-            if maps.contains(&format!("/lib{name}.so")) {
-                abort();
-            }
-        }
-        Fault::Exit(status) => process::exit(*status),
-        Fault::Hang => linger(),
-        Fault::HangIgnoringSignals => {
-            (1..=64).for_each(|number| handle(number, SIG_IGN));
-            linger();
-        }
-        Fault::Sleep(milliseconds) => thread::sleep(Duration::from_millis(*milliseconds)),
-        Fault::Stdout(text) => print(1, text),
-        Fault::Stderr(text) => print(2, text),
-        Fault::ChangeSignalHandlers => {
-            extern "C" fn swallow(_: c_int) {}
-            SWALLOWED.into_iter().for_each(|number| handle(number, swallow as *const () as usize));
-        }
         Fault::ForkChild => {
             // SAFETY: the child only sleeps and looks at a file; glibc keeps `malloc` usable there.
             if counter.fetch_add(1, SeqCst) == 0 && unsafe { fork() } == 0 {
@@ -98,7 +71,7 @@ pub(super) fn play(fault: &Fault, counter: &AtomicU64) -> bool {
     true
 }
 
-fn crash() {
+pub(super) fn crash() {
     forbid_core_dump();
     // The host's handler runs first, as after a bad access. Rust's returns to try again.
     raise(SIGSEGV);
@@ -106,7 +79,7 @@ fn crash() {
     raise(SIGSEGV);
 }
 
-fn abort() -> ! {
+pub(super) fn abort() -> ! {
     forbid_core_dump();
     process::abort()
 }
@@ -122,7 +95,7 @@ fn handle(number: c_int, handler: usize) {
     unsafe { signal(number, handler) };
 }
 
-fn print(descriptor: c_int, mut text: &[u8]) {
+pub(super) fn print(descriptor: c_int, mut text: &[u8]) {
     while !text.is_empty() {
         // SAFETY: the pointer and the length are those of a slice.
         let written = unsafe { write(descriptor, text.as_ptr(), text.len()) };
@@ -131,11 +104,20 @@ fn print(descriptor: c_int, mut text: &[u8]) {
     }
 }
 
-/// Waits until the test deletes this library, then ends the process.
-fn linger() -> ! {
-    let library = linker::library().unwrap_or_default();
-    while library.exists() {
-        thread::sleep(Duration::from_millis(100));
-    }
-    _exit(99)
+pub(super) fn exit_at_once(status: i32) -> ! {
+    _exit(status)
+}
+
+pub(super) fn has_loaded(driver: &str) -> bool {
+    let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
+    maps.contains(&format!("/lib{driver}.so"))
+}
+
+pub(super) fn ignore_signals() {
+    (1..=64).for_each(|number| handle(number, SIG_IGN));
+}
+
+pub(super) fn swallow_signals() {
+    extern "C" fn swallow(_: c_int) {}
+    SWALLOWED.into_iter().for_each(|number| handle(number, swallow as *const () as usize));
 }
