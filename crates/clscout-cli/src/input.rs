@@ -10,7 +10,7 @@ use clscout::text::escape;
 
 use crate::host::Host;
 use crate::outcome::{Failure, Outcome};
-use crate::output;
+use crate::{output, wildcards};
 
 #[derive(Debug, clap::Args)]
 pub struct Input {
@@ -40,14 +40,14 @@ impl Input {
         if self.from.is_empty() {
             return Ok(Machines::one(self.host.discover()));
         }
-        Machines::read(&self.from)
+        Machines::read(&wildcards::expand(&self.from)?)
     }
 
     /// The machine, for a command that cannot take a fleet.
     pub fn one(&self) -> Outcome<Discovery> {
         match self.from.as_slice() {
             [] => Ok(self.host.discover()),
-            [path] => Ok(read(path)?),
+            [path] => Ok(read(&wildcards::expand_to_one(path)?)?),
             _ => Err(Failure::new("this command takes one machine; give --from once")),
         }
     }

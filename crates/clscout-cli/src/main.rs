@@ -11,6 +11,7 @@ mod outcome;
 mod output;
 mod survey;
 mod table;
+mod wildcards;
 
 use std::process::ExitCode;
 

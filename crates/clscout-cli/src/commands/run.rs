@@ -78,6 +78,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
+        if !cfg!(target_os = "linux") {
+            return Err(Failure::new(run::Error::Unsupported).with_status(OWN_FAILURE));
+        }
         let prepared = self.environment(out).map_err(|failure| failure.with_status(OWN_FAILURE))?;
         let (Some(mut environment), [program, arguments @ ..]) = (prepared, &self.words[..]) else {
             return Ok(Status::Code(OWN_FAILURE));

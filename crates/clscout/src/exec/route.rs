@@ -6,9 +6,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Step, TaskContext};
+use crate::catalog::property::platform::{EXTENSIONS, ICD_SUFFIX_KHR};
 use crate::install::{Restriction, Variables, library_name};
 use crate::opencl::{Icd, Listing, Loader, Refusal};
-use crate::record::Driver;
+use crate::record::{Driver, MAX_ANSWER};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Route {
@@ -73,9 +74,22 @@ impl Route {
         context.announce(Step::LoadDriver);
         let icd = Icd::load_like(loader, &solo.library)?;
         context.announce(Step::ListPlatforms);
-        let is_direct = matches!(self, Self::Direct(_));
-        let listing = if is_direct { icd.platforms()? } else { loader.platforms() };
+        let listing = match self {
+            Self::Direct(_) => icd.platforms().inspect(ask_as_loaders_do)?,
+            _ => loader.platforms(),
+        };
         Ok(listing.all_of(&solo.driver))
+    }
+}
+
+/// A loader asks each platform these before it lists it, so a fault there ends every program, and
+/// costs more than a property. See `khrIcdVendorAdd` in
+/// <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd.c>.
+fn ask_as_loaders_do(listing: &Listing) {
+    for platform in &listing.platforms {
+        for id in [EXTENSIONS.property().id(), ICD_SUFFIX_KHR.property().id()] {
+            platform.ask(id, MAX_ANSWER);
+        }
     }
 }
 

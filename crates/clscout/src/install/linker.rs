@@ -20,6 +20,19 @@ const CACHE_HEADER: usize = 48;
 const CACHE_ENTRY: usize = 24;
 const MAX_CACHE: u64 = 64 << 20;
 
+/// What follows `gnu` in the name of this program's target.
+const ABI: &str = if cfg!(target_abi = "eabihf") {
+    "eabihf"
+} else if cfg!(target_abi = "eabi") {
+    "eabi"
+} else if cfg!(target_abi = "abi64") {
+    "abi64"
+} else if cfg!(target_abi = "x32") {
+    "x32"
+} else {
+    ""
+};
+
 /// The dynamic linker's search path.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Linker {
@@ -57,7 +70,8 @@ impl Linker {
 
     /// The folders that the linker searches with no configuration.
     pub(crate) fn system_folders() -> Vec<PathBuf> {
-        let multiarch = format!("lib/{}-linux-gnu", env::consts::ARCH);
+        let multiarch =
+            format!("lib/{}", multiarch(env::consts::ARCH, cfg!(target_endian = "little"), ABI));
         let mut folders = Vec::new();
         for name in [&multiarch, "lib64", "lib"] {
             folders.extend([Path::new("/").join(name), Path::new("/usr").join(name)]);
@@ -76,7 +90,9 @@ impl Linker {
 
     /// What tells whether two names are one library: the file behind all links, or else the name.
     pub(crate) fn real_file(&self, name: &OsStr) -> PathBuf {
-        self.find(name).and_then(|file| file.canonicalize().ok()).unwrap_or_else(|| name.into())
+        self.find(name)
+            .and_then(|file| dunce::canonicalize(file).ok())
+            .unwrap_or_else(|| name.into())
     }
 
     /// Every file of this name on the search path, in the linker's order.
@@ -114,6 +130,19 @@ impl Linker {
     pub(crate) fn is_path(name: &OsStr) -> bool {
         name.to_string_lossy().contains(std::path::is_separator)
     }
+}
+
+/// Debian's folder for the libraries of a processor, which is given as Rust names it. The names are
+/// those that `dpkg-architecture -a ARCHITECTURE -q DEB_HOST_MULTIARCH` prints.
+fn multiarch(processor: &str, is_little_endian: bool, abi: &str) -> String {
+    let processor = match (processor, is_little_endian) {
+        ("x86", _) => "i386",
+        ("powerpc64", true) => "powerpc64le",
+        ("mips", true) => "mipsel",
+        ("mips64", true) => "mips64el",
+        _ => processor,
+    };
+    format!("{processor}-linux-gnu{abi}")
 }
 
 /// The folders that a variable such as `PATH` lists.
@@ -184,6 +213,21 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn each_processor_has_debians_folder() {
+        for (processor, is_little_endian, abi, folder) in [
+            ("x86_64", true, "", "x86_64-linux-gnu"),
+            ("aarch64", true, "", "aarch64-linux-gnu"),
+            ("x86", true, "", "i386-linux-gnu"),
+            ("arm", true, "eabihf", "arm-linux-gnueabihf"),
+            ("powerpc64", true, "", "powerpc64le-linux-gnu"),
+            ("powerpc64", false, "", "powerpc64-linux-gnu"),
+            ("mips64", true, "abi64", "mips64el-linux-gnuabi64"),
+        ] {
+            assert_eq!(multiarch(processor, is_little_endian, abi), folder);
+        }
+    }
 
     #[test]
     fn the_cache_is_read_and_no_cut_of_it_panics() {

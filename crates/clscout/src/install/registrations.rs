@@ -197,7 +197,7 @@ impl LoaderFile {
         let linker = Linker::new();
         let ours = linker.real_file(name);
         let loaders = linker.with_run_path(&self.run_path).find(name)?;
-        (loaders.canonicalize().ok()? != ours).then(|| loaders.into())
+        (dunce::canonicalize(&loaders).ok()? != ours).then(|| loaders.into())
     }
 
     /// ocl-icd takes the first line, and Khronos the whole file. Each drops one `\n` and no more.

@@ -14,7 +14,7 @@ impl Personal {
     pub(crate) fn from_variables() -> Self {
         let named = env::home_dir().into_iter();
         let homes: Vec<_> =
-            named.flat_map(|at| [at.canonicalize().ok(), Some(at)]).flatten().collect();
+            named.flat_map(|at| [dunce::canonicalize(&at).ok(), Some(at)]).flatten().collect();
         let users = ["USER", "LOGNAME", "USERNAME", "SUDO_USER"].into_iter().flat_map(env::var);
         let of_homes = homes.iter().filter_map(|home| Some(home.file_name()?.to_str()?.to_owned()));
         let hosts = ["HOSTNAME", "COMPUTERNAME"].into_iter().flat_map(env::var).collect();

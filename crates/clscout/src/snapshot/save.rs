@@ -38,7 +38,7 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let folder = folder_of(&path);
-        if let Ok(real) = folder.canonicalize()
+        if let Ok(real) = dunce::canonicalize(folder)
             && (real.starts_with("/proc") || real == Path::new("/dev/fd"))
         {
             return None;

@@ -15,9 +15,7 @@ pub(crate) struct Library(ManuallyDrop<libloading::Library>);
 impl Library {
     /// Loads a loader or a driver, or gives the dynamic linker's reason.
     pub(crate) fn load(name: &OsStr) -> Result<Self, String> {
-        // SAFETY: running the initialisers of the OpenCL libraries that the system or the user
-        // names is what every OpenCL program does.
-        unsafe { libloading::Library::new(name) }.map(Self::keep).map_err(|error| reason(&error))
+        os::library::load(name).map(Self::keep).map_err(|error| reason(&error))
     }
 
     /// Like [`load`](Self::load), but refuses a library that calls a function which nothing has.

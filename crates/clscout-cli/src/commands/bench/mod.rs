@@ -16,7 +16,7 @@ use crate::filter::Filter;
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, Format, Output};
-use crate::survey;
+use crate::{survey, wildcards};
 
 /// Measure compute, bandwidth and latency
 ///
@@ -50,7 +50,8 @@ pub fn figure_parser() -> impl TypedValueParser<Value = Figure> {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
-        let baseline = self.baseline.as_deref().map(baseline::read).transpose()?;
+        let file = self.baseline.as_deref().map(wildcards::expand_to_one).transpose()?;
+        let baseline = file.as_deref().map(baseline::read).transpose()?;
         let (mut survey, machine, devices) = survey::this_machine(&mut self.host, &self.filter)?;
         let figures = if self.only.is_empty() { Figure::ALL } else { &self.only };
         let reports = measure(&self.host, &devices, figures);

@@ -16,7 +16,7 @@ use crate::filter::Filter;
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{Format, HEADING, Output};
-use crate::survey;
+use crate::{survey, wildcards};
 
 const AFTER_HELP: &str = "\
 The files are compiled as one program, in the order given, or with --each as one program each. \
@@ -79,6 +79,7 @@ struct JsonDevice<'a> {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.files = wildcards::expand(&self.files)?;
         let programs = self.programs()?;
         let (survey, _, devices) = survey::this_machine(&mut self.host, &self.filter)?;
         let (mut json, mut problems) = (Vec::new(), survey.problems().to_vec());

@@ -4,7 +4,6 @@ mod groups;
 mod text;
 
 use std::path::PathBuf;
-use std::slice;
 
 use clscout::diff::Diff;
 use clscout::report::Survey;
@@ -17,6 +16,7 @@ use crate::host::Host;
 use crate::input::{self, Machines};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{self, Format, Output};
+use crate::wildcards;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,11 +64,12 @@ impl Args {
         }
         let ours = self.filter.selector()?;
         let theirs: Selector = self.against.as_deref().map_or(Ok(ours.clone()), str::parse)?;
-        let after = self.after.as_ref().or(self.from.as_ref());
-        input::stdin_at_most_once(after.into_iter().chain([&self.before]))?;
-        let mut first = match after {
-            Some(_) => Machines::one(input::read(&self.before)?),
-            None => Machines::read(slice::from_ref(&self.before))?,
+        let given = [Some(&self.before), self.after.as_ref(), self.from.as_ref()];
+        let paths = wildcards::expand(&Vec::from_iter(given.into_iter().flatten().cloned()))?;
+        input::stdin_at_most_once(&paths)?;
+        let (mut first, after) = match paths.as_slice() {
+            [before, after] => (Machines::one(input::read(before)?), Some(after)),
+            _ => (Machines::read(&paths)?, None),
         };
         let Some(before) = first.alone() else { return self.group(out, first, ours) };
         let mut after = match after {

@@ -58,7 +58,8 @@ impl LibraryFile {
             linker.find(name).or_else(|| linker.candidates(name).next())
         };
         let fault = found.as_deref().map_or(Some(FileFault::Unread(Unread::Missing)), fault);
-        let file = found.map_or_else(|| name.into(), |path| path.canonicalize().unwrap_or(path));
+        let file =
+            found.map_or_else(|| name.into(), |path| dunce::canonicalize(&path).unwrap_or(path));
         Self { name: name.to_owned(), unreadable: Unreadable::on_way_to(&file), file, fault }
     }
 

@@ -99,12 +99,12 @@ pub(super) fn others(
     let folders: Vec<&str> =
         TOOLKITS.into_iter().chain(conda.iter().filter_map(|at| at.to_str())).collect();
     let mut seen: Vec<PathBuf> =
-        in_use.iter().filter_map(|it| it.path.canonicalize().ok()).collect();
+        in_use.iter().filter_map(|it| dunce::canonicalize(&it.path).ok()).collect();
     let mut others = Vec::new();
     let names: Vec<_> =
         NAMES.iter().copied().filter(|it| !Linker::is_path(OsStr::new(it))).collect();
     for path in linker.installed(&names, &folders, root) {
-        let Ok(real) = path.canonicalize() else { continue };
+        let Ok(real) = dunce::canonicalize(&path) else { continue };
         if !seen.contains(&real) && !Architecture::is_foreign(&real) {
             if let Some(file) = LoaderFile::read(&path)
                 && (file.kind != LoaderKind::Other || file.vendors.is_some())

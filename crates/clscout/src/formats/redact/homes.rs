@@ -15,8 +15,9 @@ pub(super) struct Homes(Vec<Vec<u8>>);
 
 impl Homes {
     pub(super) fn new(homes: impl Iterator<Item = PathBuf>) -> Self {
-        let mut paths = Vec::new();
-        for home in homes.chain(["/root".into()]) {
+        // As text, since Windows would turn its slash round.
+        let mut paths = vec![b"/root".to_vec()];
+        for home in homes {
             if home.has_root() && home.parent().is_some() {
                 let plain: PathBuf = home.components().collect();
                 paths.push(plain.into_os_string().into_encoded_bytes());

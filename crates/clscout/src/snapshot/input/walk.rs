@@ -39,7 +39,7 @@ impl Walk {
             let (path, kind) = (entry.path(), entry.file_type());
             let is_hidden = entry.depth() > 0 && is_hidden(path);
             if kind.is_dir() {
-                let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+                let real = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
                 if is_hidden || !self.entered.insert(real) {
                     folder.skip_current_dir();
                 }

@@ -9,11 +9,17 @@ use libloading::os::unix::Library;
 
 use crate::sys::Mapped;
 
+pub(in crate::sys) fn load(name: &OsStr) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: running the initialisers of the OpenCL libraries that the system or the user names is
+    // what every OpenCL program does.
+    unsafe { libloading::Library::new(name) }
+}
+
 #[cfg(feature = "isolate")]
 pub(in crate::sys) fn load_and_bind(
     name: &OsStr,
 ) -> Result<libloading::Library, libloading::Error> {
-    // SAFETY: as in `Library::load`.
+    // SAFETY: as in `load`.
     unsafe { Library::open(Some(name), libc::RTLD_NOW) }.map(Into::into)
 }
 

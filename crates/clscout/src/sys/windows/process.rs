@@ -75,10 +75,13 @@ pub(crate) fn become_supervisor() -> io::Result<()> {
     if contained { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// An exception ends a process with its own code, which has the two highest bits set.
+/// An exception that nothing handles becomes the exit code, and nothing else tells the two apart
+/// (<https://learn.microsoft.com/windows/win32/api/processthreadsapi/nf-processthreadsapi-getexitcodeprocess>).
+/// Programs exit with small numbers, such as 1 or -1. The codes of exceptions use the upper half,
+/// as 0xC0000005, 0x80000003 (a breakpoint) and 0xE06D7363 (C++) do.
 pub(crate) fn exit_of(status: ExitStatus) -> Exit {
     let code = status.code().unwrap_or(0);
-    if code.cast_unsigned() >> 28 == 0xC { Exit::Signal(code) } else { Exit::Status(code) }
+    if code.unsigned_abs() > 0xFFFF { Exit::Signal(code) } else { Exit::Status(code) }
 }
 
 /// Such as `exception 0xC0000005`.
