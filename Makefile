@@ -10,10 +10,13 @@ SIDE := benches/compute fuzz tools/public-api
 export CLSCOUT_CONDA ?= $(TARGET)/conda
 # The oldest supported Rust, which also has the Windows and macOS targets.
 OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/oldest" cargo
+WINDOWS := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/windows" \
+    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
+    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="$(CURDIR)/scripts/wine.sh"
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
-.PHONY: run test test-portable test-valgrind test-conda test-corpus test-packages test-slurm test-install lint portable api bench fuzz deb help
+.PHONY: run test test-portable test-valgrind test-conda test-corpus test-packages test-slurm test-windows test-install lint portable api bench fuzz deb help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -47,6 +50,11 @@ test-slurm: ## Run the manual's recipes on a Slurm of one node, in namespaces of
 	@scripts/setup.sh test slurm
 	$(TEST) --tests --no-run
 	scripts/with-slurm.sh $(TEST) --offline --tests -- --ignored --test-threads=1 slurm::
+
+test-windows: ## Run the tests as Windows programs under Wine, with Khronos's loader and Intel's runtime
+	@scripts/setup.sh mingw wine
+	$(WINDOWS) timeout --foreground 1h cargo test $(ALL) --target x86_64-pc-windows-gnu --tests \
+	    --no-fail-fast -- $(FILTER)
 
 test-install: ## Install from the packaged crates and from git, and use the result
 	@scripts/setup.sh test

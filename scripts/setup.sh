@@ -2,6 +2,7 @@
 # Says what a make target lacks, and installs it. Usage: setup.sh NEED...
 set -euo pipefail
 
+scripts=$(dirname "$0")
 # The Debian packages that are missing.
 missing=()
 
@@ -100,10 +101,25 @@ for wanted in "$@"; do
         conda_prefix pocl pocl-cpu=7.1
         ;;
     conda-rust)
-        oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$(dirname "$0")/../Cargo.toml")
+        oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$scripts/../Cargo.toml")
         conda_prefix rust "rust=$oldest" \
             "rust-std-x86_64-pc-windows-msvc=$oldest" "rust-std-aarch64-apple-darwin=$oldest" \
             "rust-std-aarch64-unknown-linux-gnu=$oldest" "rust-src=$oldest"
+        ;;
+    mingw)
+        need gcc-mingw-w64-x86-64-win32 have x86_64-w64-mingw32-gcc
+        install_missing
+        "$0" conda-rust
+        [ -d "$CLSCOUT_CONDA/rust/lib/rustlib/x86_64-pc-windows-gnu" ] ||
+            "$scripts/build-windows-std.sh" "$CLSCOUT_CONDA/rust"
+        ;;
+    wine)
+        need gcc-mingw-w64-x86-64-win32 have x86_64-w64-mingw32-gcc
+        need python3-pip python3 -m pip --version
+        need wine have wine
+        need wine64 have wineserver
+        install_missing
+        "$scripts/make-wine-prefix.sh"
         ;;
     cargo-deb | cargo-fuzz)
         cargo "${wanted#cargo-}" --version >/dev/null 2>&1 || cargo install --locked "$wanted"

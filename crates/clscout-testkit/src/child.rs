@@ -1,13 +1,12 @@
 //! Running things under a machine.
 
-use std::os::unix::process::CommandExt;
 use std::panic::Location;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::{env, fs, thread};
 
-use crate::Machine;
+use crate::{Machine, os};
 
 /// In the child, which call of [`in_child`] it is there for.
 const TURN: &str = "CLSCOUT_TEST_CHILD_TURN";
@@ -23,7 +22,7 @@ const PROOF: &str = "CLSCOUT_TEST_CHILD_PROOF";
 /// Returns the machine, for a look at its logs. The calls that a child skips return `None`.
 #[track_caller]
 pub fn in_child(machine: impl FnOnce() -> Machine, body: impl FnOnce()) -> Option<Machine> {
-    in_program(machine, |machine| machine.command("env"), body)
+    in_process(machine, |machine, program| machine.command(program), body)
 }
 
 /// Like [`in_child`], but the new process is started by `launcher`: a command such as
@@ -32,6 +31,20 @@ pub fn in_child(machine: impl FnOnce() -> Machine, body: impl FnOnce()) -> Optio
 pub fn in_program(
     machine: impl FnOnce() -> Machine,
     launcher: impl FnOnce(&Machine) -> Command,
+    body: impl FnOnce(),
+) -> Option<Machine> {
+    let start = |machine: &Machine, program| {
+        let mut command = launcher(machine);
+        command.arg(program);
+        command
+    };
+    in_process(machine, start, body)
+}
+
+#[track_caller]
+fn in_process(
+    machine: impl FnOnce() -> Machine,
+    start: impl FnOnce(&Machine, PathBuf) -> Command,
     body: impl FnOnce(),
 ) -> Option<Machine> {
     thread_local!(static CALLS: AtomicUsize = const { AtomicUsize::new(0) });
@@ -50,8 +63,7 @@ pub fn in_program(
     let proof = machine.root().join("passed");
     let thread = thread::current();
     let test = thread.name().expect("call `in_child` on the test's own thread");
-    let output = launcher(&machine)
-        .arg(env::current_exe().expect("cannot find the test binary"))
+    let output = start(&machine, env::current_exe().expect("cannot find the test binary"))
         .args([test, "--exact", "--include-ignored", "--nocapture"])
         .env(TURN, &turn)
         .env(PROOF, &proof)
@@ -68,18 +80,9 @@ pub fn in_program(
     Some(machine)
 }
 
-/// Keeps from the command what the tests inherited beside their standard streams, such as make's
-/// job server. Some faults write on every descriptor up to 1,023, and those are not ours to spoil.
-pub(crate) fn withhold_descriptors(command: &mut Command) {
-    let close_on_exec = || {
-        for descriptor in 3..1024 {
-            // SAFETY: this takes no pointer, and only fails where the descriptor is not open.
-            unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
-        }
-        Ok(())
-    };
-    // SAFETY: `fcntl` may be called between `fork` and `exec`.
-    unsafe { command.pre_exec(close_on_exec) };
+/// Whether this process has loaded the library with this [file name](crate::names).
+pub fn is_loaded(file: &str) -> bool {
+    os::is_loaded(file)
 }
 
 /// Runs a command and returns its standard output. Panics unless it succeeds.
@@ -95,7 +98,8 @@ pub fn stdout(command: &mut Command) -> String {
     text
 }
 
-/// Compiles a C program, or with the flag `-shared` a library, into the file `output`.
+/// Compiles a C program, or with the flag `-shared` a library, into the file `output`. A test
+/// under Wine has no compiler, so one that calls this is for Linux.
 #[track_caller]
 pub fn compile_c(source: &str, flags: &[&str], output: &Path) {
     let file = output.with_extension("c");

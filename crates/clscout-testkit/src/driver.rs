@@ -1,14 +1,14 @@
 //! A made-up driver, and its files.
 
 use std::path::Path;
-use std::{fs, io};
+use std::{env, fs, io};
 
 use clscout_shim::answers;
 use clscout_shim::faults::{self, Rule, Script};
 
-use crate::{Device, Fault, Icd, Platform, Stage};
+use crate::{Device, Fault, Icd, Platform, Stage, os, watchdog};
 
-/// A made-up driver: one copy of the test library, `libNAME.so`, with its platforms and faults.
+/// A made-up driver: one copy of the test library, with its platforms and faults.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Driver {
@@ -74,10 +74,19 @@ impl Driver {
         &self.platforms
     }
 
+    /// In a child, takes the place of its machine's first driver, which has the same name and which
+    /// the child has not loaded.
+    pub fn replace_first(&self) {
+        let root = env::var_os(watchdog::MARK).expect("this is no child of a test");
+        let library = os::library_path(root.as_ref(), 0, &self.name);
+        assert!(library.exists(), "the first driver is not called {}", self.name);
+        self.install(&library);
+    }
+
     /// Writes the library at `path`, and its files beside it, for a test that lays out its own
     /// folders.
     pub fn install(&self, path: &Path) {
-        let library = faults::library().expect("the test driver exists for Linux only");
+        let library = faults::library().expect("the test driver exists for Linux and Windows only");
         let write = || -> io::Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
             fs::write(path, library)?;

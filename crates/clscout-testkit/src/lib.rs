@@ -1,7 +1,7 @@
-//! Made-up machines and real drivers for clscout's tests. Linux only.
+//! Made-up machines and real drivers for clscout's tests, on Linux and under Wine.
 //!
-//! A [`Machine`] is a temporary vendors folder that the real loader reads. It holds any mix of
-//! made-up [`Driver`]s and [`Real`] ones, and is deleted when it is dropped. Nothing here skips:
+//! A [`Machine`] is a temporary vendors folder, or on Windows a registry, that the real loader
+//! reads. It holds any mix of made-up [`Driver`]s and [`Real`] ones, and is deleted when it is dropped. Nothing here skips:
 //! what is missing panics, and names the package to install. A test whose machine lives for over ten
 //! minutes has hung: its processes are killed, and it fails.
 //!
@@ -26,7 +26,7 @@
 //! Any answer is set by id: [`Device::set`] takes `u32`, `u64`, `usize`, `bool`, `&str`, raw bytes
 //! and the other [`Answer`] types; [`Device::error`] and [`Device::without`] make a query fail.
 //! Indices follow the loader: ocl-icd puts the platforms with most GPUs first, then most CPUs, and
-//! otherwise keeps the order in which the drivers were added ([`Builder::unsorted`] always does).
+//! otherwise keeps the order in which the drivers were added ([`Builder::unsorted`] and Windows always do).
 //!
 //! # Faults
 //!
@@ -65,27 +65,32 @@
 //! ```
 
 mod answer;
+mod builder;
 mod child;
 mod device;
 mod driver;
 pub mod id;
-mod loader;
 mod machine;
+pub mod names;
 mod nvml;
+#[cfg_attr(windows, path = "windows/mod.rs")]
+#[cfg_attr(not(windows), path = "linux/mod.rs")]
+mod os;
 mod platform;
 mod presets;
 mod real;
 mod recording;
+#[cfg(target_os = "linux")]
 pub mod system;
-mod vendors;
 mod watchdog;
 
 pub use answer::{Answer, DeviceHandle, NameVersion, version};
-pub use child::{compile_c, in_child, in_program, stdout};
+pub use builder::{AnyDriver, Builder};
+pub use child::{compile_c, in_child, in_program, is_loaded, stdout};
 pub use clscout_shim::faults::{Fault, Icd, Stage};
 pub use device::Device;
 pub use driver::Driver;
-pub use machine::{AnyDriver, Builder, Call, Machine};
+pub use machine::{Call, Machine};
 pub use nvml::Nvml;
 pub use platform::Platform;
 pub use real::{Real, conda_prefix};

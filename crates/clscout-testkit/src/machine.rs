@@ -1,4 +1,4 @@
-//! A temporary vendors folder, and the environment that makes loaders use it.
+//! A set of drivers, and the environment in which loaders find just those.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -10,10 +10,11 @@ use std::{env, fs, io};
 use clscout_shim::faults;
 use tempfile::TempDir;
 
-use crate::child::withhold_descriptors;
-use crate::loader::{self, Loader};
 use crate::watchdog::{self, Watchdog};
-use crate::{Device, Driver, Real, Stage, conda_prefix, nvml, vendors};
+use crate::{AnyDriver, Builder, Device, Driver, Stage, os};
+
+/// Variables to set, and with `None` to remove.
+pub(crate) type Variables = BTreeMap<OsString, Option<OsString>>;
 
 /// What the person who runs the tests may have set, and would change what they see.
 const CLEARED: [&str; 15] = [
@@ -34,169 +35,18 @@ const CLEARED: [&str; 15] = [
     "RUSTICL_ENABLE",
 ];
 
-/// A made-up or a real driver.
-#[derive(Clone, Debug)]
-pub enum AnyDriver {
-    /// One that serves made-up answers.
-    MadeUp(Driver),
-    /// One that is installed.
-    Real(Real),
-    /// Only an `.icd` file, by name and contents.
-    File(String, Vec<u8>),
-}
-
-impl From<Driver> for AnyDriver {
-    fn from(driver: Driver) -> Self {
-        Self::MadeUp(driver)
-    }
-}
-
-impl From<Real> for AnyDriver {
-    fn from(driver: Real) -> Self {
-        Self::Real(driver)
-    }
-}
-
-impl AnyDriver {
-    fn name(&self) -> &str {
-        match self {
-            Self::MadeUp(driver) => &driver.name,
-            Self::Real(driver) => driver.name,
-            Self::File(name, _) => name,
-        }
-    }
-}
-
-/// Collects the parts of a [`Machine`].
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Builder {
-    drivers: Vec<AnyDriver>,
-    loader: Loader,
-    has_nvml: bool,
-    variables: Vec<(OsString, OsString)>,
-    time_limit: Option<Duration>,
-}
-
-impl Builder {
-    /// Adds a driver. The vendors folder lists them in this order.
-    pub fn driver(self, driver: impl Into<AnyDriver>) -> Self {
-        self.drivers([driver])
-    }
-
-    /// Adds drivers.
-    pub fn drivers(mut self, drivers: impl IntoIterator<Item = impl Into<AnyDriver>>) -> Self {
-        self.drivers.extend(drivers.into_iter().map(Into::into));
-        self
-    }
-
-    /// Adds an `.icd` file with exactly these contents.
-    pub fn icd_file(self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
-        self.driver(AnyDriver::File(name.to_owned(), contents.into()))
-    }
-
-    /// Makes a driver the machine's `libOpenCL.so.1`, through `LD_LIBRARY_PATH`.
-    pub fn loader(mut self, driver: Driver) -> Self {
-        self.loader = Loader::Driver(driver);
-        self
-    }
-
-    /// Uses conda-forge's ocl-icd, which speaks cl_khr_icd 2. See [`conda_prefix`].
-    pub fn conda_loader(mut self) -> Self {
-        self.loader = Loader::Conda;
-        self
-    }
-
-    /// Uses a copy of the system's loader that, like CUDA's, ignores `OPENCL_LAYERS`.
-    pub fn loader_without_layers(mut self) -> Self {
-        self.loader = Loader::WithoutLayers;
-        self
-    }
-
-    /// Adds a stand-in for NVIDIA's management library, which [`Nvml`](crate::Nvml) controls.
-    pub fn nvml(self) -> Self {
-        Self { has_nvml: true, ..self }
-    }
-
-    /// Stops ocl-icd from sorting the platforms, and so from listing devices on its own.
-    pub fn unsorted(self) -> Self {
-        self.env("OCL_ICD_PLATFORM_SORT", "none")
-    }
-
-    /// Sets a variable.
-    pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
-        self.variables.push((name.into(), value.into()));
-        self
-    }
-
-    /// Sets how long the machine may live before its test counts as hung.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
-    }
-
-    /// Writes the files.
-    pub fn build(self) -> Machine {
-        self.write().expect("cannot write the test machine")
-    }
-
-    fn write(self) -> io::Result<Machine> {
-        let root = tempfile::Builder::new().prefix("clscout-test-").tempdir()?;
-        let time_limit = self.time_limit.unwrap_or(watchdog::TIME_LIMIT);
-        let mut machine = Machine {
-            _watchdog: Watchdog::start(root.path().into(), time_limit),
-            root,
-            icds: BTreeMap::new(),
-            libraries: BTreeMap::new(),
-            logging: Vec::new(),
-            variables: CLEARED.into_iter().map(|name| (name.into(), None)).collect(),
-        };
-        let vendors = machine.vendors();
-        fs::create_dir(&vendors)?;
-        machine.set(watchdog::MARK, machine.root().to_owned());
-        machine.set("OCL_ICD_VENDORS", &vendors);
-        // The cards and the memory of whoever runs the tests must not show.
-        machine.set("CLSCOUT_ROOT", machine.root().to_owned());
-        machine.set("XDG_CACHE_HOME", machine.root().join("cache"));
-        // Shared between tests, and kept with the build: PoCL is slow to compile.
-        machine.set("POCL_CACHE_DIR", env::current_exe()?.with_file_name("pocl-cache"));
-
-        let names: Vec<&str> = self.drivers.iter().map(AnyDriver::name).collect();
-        for (driver, icd) in self.drivers.iter().zip(vendors::create_in_order(&vendors, &names)?) {
-            fs::write(&icd, machine.add(driver))?;
-            let earlier = machine.icds.insert(driver.name().to_owned(), icd);
-            assert!(earlier.is_none(), "two drivers are called {}", driver.name());
-        }
-
-        let loader = machine.root().join("loader");
-        let file = loader.join(loader::NAME);
-        let copy = |bytes| fs::create_dir(&loader).and_then(|()| fs::write(&file, bytes));
-        match &self.loader {
-            Loader::System => {}
-            Loader::Driver(driver) => machine.install(driver, file),
-            Loader::Conda => copy(fs::read(conda_prefix("pocl").join("lib").join(loader::NAME))?)?,
-            Loader::WithoutLayers => copy(loader::without_layers()?)?,
-        }
-        if self.has_nvml {
-            nvml::install(&loader, machine.root());
-        }
-        if loader.exists() {
-            machine.set("LD_LIBRARY_PATH", loader);
-        }
-        self.variables.into_iter().for_each(|(name, value)| machine.set(name, value));
-        Ok(machine)
-    }
-}
-
 /// A set of drivers, in a temporary folder that is deleted on drop.
 #[derive(Debug)]
 pub struct Machine {
     root: TempDir,
     _watchdog: Watchdog,
-    icds: BTreeMap<String, PathBuf>,
+    registrations: os::Registrations,
+    /// The path by which problems name each driver.
+    registered: BTreeMap<String, PathBuf>,
     libraries: BTreeMap<String, PathBuf>,
     /// The drivers that log their calls.
     logging: Vec<String>,
-    variables: BTreeMap<OsString, Option<OsString>>,
+    pub(crate) variables: Variables,
 }
 
 /// One line of a made-up driver's log.
@@ -235,13 +85,26 @@ impl Machine {
     }
 
     /// The vendors folder.
+    #[cfg(target_os = "linux")]
     pub fn vendors(&self) -> PathBuf {
         self.root().join("vendors")
     }
 
-    /// A driver's `.icd` file, whose name is `NUMBER-NAME.icd` with a number that varies.
+    /// What its processes see as `HKEY_LOCAL_MACHINE`.
+    #[cfg(windows)]
+    pub fn registry(&self) -> windows_registry::Key {
+        self.registrations.local_machine().expect("cannot open the machine's registry")
+    }
+
+    /// A driver's `.icd` file, whose name is `NUMBER-NAME.icd` with a number that varies. Windows
+    /// has none, so there it is the library, by which problems name the driver.
     pub fn icd(&self, driver: &str) -> &Path {
-        self.icds.get(driver).unwrap_or_else(|| panic!("no driver is called {driver}"))
+        self.registered.get(driver).unwrap_or_else(|| panic!("no driver is called {driver}"))
+    }
+
+    /// Hides a driver from the loader, and leaves its library.
+    pub fn unregister(&self, driver: &str) {
+        self.registrations.remove(self.icd(driver)).expect("cannot unregister the driver");
     }
 
     /// A driver's library, as its `.icd` file names it.
@@ -256,7 +119,7 @@ impl Machine {
 
     /// Makes a command see this machine.
     pub fn apply<'c>(&self, command: &'c mut Command) -> &'c mut Command {
-        withhold_descriptors(command);
+        os::inherit_nothing(command);
         self.env().fold(command, |command, (name, value)| match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
@@ -272,7 +135,7 @@ impl Machine {
 
     /// The running processes that see this machine.
     pub fn processes(&self) -> Vec<i32> {
-        watchdog::processes_of(self.root())
+        os::processes_of(self.root())
     }
 
     /// How often a made-up driver has been loaded, in all processes.
@@ -303,26 +166,54 @@ impl Machine {
         text.lines().filter_map(call).collect()
     }
 
-    fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
+    /// Sets a variable for its processes.
+    pub fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
         self.variables.insert(name.into(), Some(value.into()));
     }
 
-    /// Puts a driver in place, and returns the contents of its `.icd` file.
-    fn add(&mut self, driver: &AnyDriver) -> Vec<u8> {
-        match driver {
-            AnyDriver::File(_, contents) => return contents.clone(),
+    /// A machine with room for drivers of these names.
+    pub(crate) fn new(names: &[&str], time_limit: Duration) -> io::Result<Self> {
+        let root = tempfile::Builder::new().prefix("clscout-test-").tempdir()?;
+        let mut variables = CLEARED.into_iter().map(|name| (name.into(), None)).collect();
+        let mut machine = Self {
+            _watchdog: Watchdog::start(root.path().into(), time_limit),
+            registrations: os::Registrations::new(root.path(), names, &mut variables)?,
+            root,
+            registered: BTreeMap::new(),
+            libraries: BTreeMap::new(),
+            logging: Vec::new(),
+            variables,
+        };
+        machine.set(watchdog::MARK, machine.root().to_owned());
+        // The cards and the memory of whoever runs the tests must not show.
+        machine.set("CLSCOUT_ROOT", machine.root().to_owned());
+        machine.set("XDG_CACHE_HOME", machine.root().join("cache"));
+        // Shared between tests, and kept with the build: PoCL is slow to compile.
+        machine.set("POCL_CACHE_DIR", env::current_exe()?.with_file_name("pocl-cache"));
+        Ok(machine)
+    }
+
+    /// Puts a driver in place, and registers it.
+    pub(crate) fn add(&mut self, position: usize, driver: &AnyDriver) -> io::Result<()> {
+        let name = driver.name();
+        let registration = match driver {
+            AnyDriver::File(_, contents) => self.registrations.add_file(position, contents)?,
             AnyDriver::MadeUp(driver) => {
-                self.install(driver, self.root().join(format!("drivers/lib{}.so", driver.name)));
+                self.install(driver, os::library_path(self.root(), position, name));
+                self.registrations.add(position, self.library(name))?
             }
             AnyDriver::Real(real) => {
                 real.variables.iter().for_each(|(name, value)| self.set(name, value));
-                self.libraries.insert(real.name.to_owned(), real.library.clone().into());
+                self.libraries.insert(name.to_owned(), real.library.clone().into());
+                self.registrations.add(position, self.library(name))?
             }
-        }
-        [self.library(driver.name()).as_os_str().as_encoded_bytes(), b"\n"].concat()
+        };
+        let earlier = self.registered.insert(name.to_owned(), registration);
+        assert!(earlier.is_none(), "two drivers are called {name}");
+        Ok(())
     }
 
-    fn install(&mut self, driver: &Driver, library: PathBuf) {
+    pub(crate) fn install(&mut self, driver: &Driver, library: PathBuf) {
         driver.install(&library);
         self.libraries.insert(driver.name.clone(), library);
         self.logging.extend(driver.script.log_calls.then(|| driver.name.clone()));

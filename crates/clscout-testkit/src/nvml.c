@@ -1,9 +1,9 @@
-/* A stand-in for NVML. Each answer is a file under FOLDER, read anew on every call. A card's handle
- * is its number plus one, and that of its Nth MIG instance is 100 * (N + 1) more. */
+/* A stand-in for NVML. Each answer is a file under $CLSCOUT_TEST_NVML, read anew on every call. A
+ * card's handle is its number plus one, and that of its Nth MIG instance is 100 * (N + 1) more. */
 
-#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,15 +14,16 @@ typedef unsigned long long u64;
 /* Reads one answer, and logs the question. The answers `crash` and `hang` do just that. */
 static int text(Device device, const char *name, char *out, unsigned size) {
     char path[4096];
-    FILE *file = fopen(FOLDER "/log", "a");
+    snprintf(path, sizeof path, "%s/log", getenv("CLSCOUT_TEST_NVML"));
+    FILE *file = fopen(path, "ab");
     fprintf(file, "%d %s\n", (int)device - 1, name);
     fclose(file);
-    snprintf(path, sizeof path, FOLDER "/%d.%s", (int)device, name);
+    snprintf(path, sizeof path, "%s/%d.%s", getenv("CLSCOUT_TEST_NVML"), (int)device, name);
     if (!(file = fopen(path, "r"))) return NOT_SUPPORTED;
     out[fread(out, 1, size - 1, file)] = 0;
     fclose(file);
-    if (!strcmp(out, "crash")) raise(SIGSEGV), raise(SIGSEGV);
-    while (!strcmp(out, "hang")) pause();
+    if (!strcmp(out, "crash")) *(volatile int *)0 = 0;
+    while (!strcmp(out, "hang")) sleep(1);
     return SUCCESS;
 }
 

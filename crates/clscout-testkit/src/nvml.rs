@@ -1,23 +1,23 @@
 //! A stand-in for NVIDIA's management library, whose answers are files.
 
 use std::fmt::Display;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
-use crate::{Machine, compile_c};
+use crate::{Machine, os};
 
 /// Sets the answers of the library that [`Builder::nvml`](crate::Builder::nvml) has added. They can
 /// change at any time. `nvml.c` has their names, and one that is not set is "not supported".
 #[derive(Debug)]
 pub struct Nvml(PathBuf);
 
-pub(crate) fn install(libraries: &Path, root: &Path) {
-    let answers = root.join("nvml");
-    for folder in [libraries, &answers] {
-        fs::create_dir_all(folder).expect("cannot make a folder for NVML");
-    }
-    let folder = format!("-DFOLDER=\"{}\"", answers.display());
-    compile_c(include_str!("nvml.c"), &["-shared", &folder], &libraries.join("libnvidia-ml.so.1"));
+/// The variable that tells the library where its answers are.
+pub(crate) const FOLDER_VARIABLE: &str = "CLSCOUT_TEST_NVML";
+
+pub(crate) fn install(libraries: &Path, answers: &Path) -> io::Result<()> {
+    fs::create_dir_all(libraries)?;
+    fs::create_dir(answers)?;
+    fs::write(libraries.join(os::NVML), include_bytes!(concat!(env!("OUT_DIR"), "/nvml.so")))
 }
 
 impl Nvml {
@@ -28,7 +28,7 @@ impl Nvml {
 
     /// The library of the machine that this process sees.
     pub fn of_this_process() -> Self {
-        Self(Path::new(&std::env::var_os("CLSCOUT_ROOT").expect("no test machine")).join("nvml"))
+        Self(env::var_os(FOLDER_VARIABLE).expect("the machine needs `nvml()`").into())
     }
 
     /// Makes card `index`, of 8 at most, the healthy and idle card behind

@@ -13,6 +13,21 @@ pub struct Real {
 }
 
 impl Real {
+    /// A CPU driver with all the usual features: PoCL, or on Windows Intel's runtime.
+    pub fn cpu() -> Self {
+        if cfg!(windows) { Self::intel_for_windows() } else { Self::pocl() }
+    }
+
+    /// The driver that compiles fastest: Oclgrind, or on Windows Intel's runtime.
+    pub fn quick() -> Self {
+        if cfg!(windows) { Self::intel_for_windows() } else { Self::oclgrind() }
+    }
+
+    /// Every driver of this system that has a device.
+    pub fn with_devices() -> &'static [fn() -> Self] {
+        if cfg!(windows) { &[Self::cpu] } else { &[Self::pocl, Self::rusticl, Self::oclgrind] }
+    }
+
     /// The system's PoCL, named `pocl`: one CPU device.
     pub fn pocl() -> Self {
         Self::registered("pocl", "pocl.icd", "pocl-opencl-icd")
@@ -53,14 +68,23 @@ impl Real {
         Self::from_icd("conda-pocl", &icd, "pocl-cpu=7.1 from conda-forge")
     }
 
-    /// PoCL, rusticl, Clover and Oclgrind.
-    pub fn debian() -> [Self; 4] {
-        [Self::pocl(), Self::rusticl(), Self::clover(), Self::oclgrind()]
+    /// Every driver of this system: PoCL, rusticl, Clover and Oclgrind, or Intel's runtime.
+    pub fn all() -> Vec<Self> {
+        if cfg!(windows) {
+            return vec![Self::intel_for_windows()];
+        }
+        vec![Self::pocl(), Self::rusticl(), Self::clover(), Self::oclgrind()]
     }
 
     /// The name by which a [`Machine`](crate::Machine) knows it.
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    fn intel_for_windows() -> Self {
+        let library = r"C:\windows\intel\intelocl64.dll";
+        assert!(Path::new(library).exists(), "no {library}: run `make test-windows`");
+        Self { name: "intel", library: library.to_owned(), variables: Vec::new() }
     }
 
     fn registered(name: &'static str, file: &str, package: &str) -> Self {

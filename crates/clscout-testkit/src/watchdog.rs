@@ -4,13 +4,13 @@
 //! limit, every process that sees it is killed, and the test fails as the machine is dropped. If
 //! the test does not get that far either, the whole test program is ended.
 
-use std::fs;
 use std::io::{self, Write as _};
-use std::os::unix::ffi::OsStrExt as _;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
+
+use crate::os;
 
 /// The variable that marks the processes of a machine. Its value is the machine's folder.
 pub(crate) const MARK: &str = "CLSCOUT_TEST_MACHINE";
@@ -51,10 +51,7 @@ fn watch(test: &str, root: &Path, limit: Duration, dropped: &Receiver<()>) -> bo
     }
     eprintln!("watchdog: {test} has run for {limit:?}, so its processes are killed");
     for _ in 0..ROUNDS {
-        for process in processes_of(root) {
-            // SAFETY: sending a signal touches no memory.
-            unsafe { libc::kill(process, libc::SIGKILL) };
-        }
+        os::processes_of(root).into_iter().for_each(os::kill);
         if dropped.recv_timeout(Duration::from_secs(1)) != Err(RecvTimeoutError::Timeout) {
             return true;
         }
@@ -62,17 +59,4 @@ fn watch(test: &str, root: &Path, limit: Duration, dropped: &Receiver<()>) -> bo
     // Not with `eprintln!`, whose text the harness keeps until the test has ended.
     let _ = writeln!(io::stderr(), "watchdog: {test} is stuck, so this test program is ended");
     std::process::exit(101)
-}
-
-/// The running processes that see the machine in this folder.
-pub(crate) fn processes_of(root: &Path) -> Vec<i32> {
-    let mark = [MARK.as_bytes(), b"=", root.as_os_str().as_bytes()].concat();
-    let listed = fs::read_dir("/proc").expect("cannot list the processes");
-    let mut processes: Vec<i32> =
-        listed.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
-    processes.retain(|process| {
-        let variables = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
-        variables.split(|byte| *byte == 0).any(|variable| variable == mark)
-    });
-    processes
 }

@@ -1,5 +1,6 @@
 //! Runs the real binary under a machine, and checks what it gives.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use clscout_testkit::Machine;
@@ -18,6 +19,16 @@ pub fn command(machine: &Machine, arguments: &[&str]) -> Command {
 
 pub fn clscout(machine: &Machine, arguments: &[&str]) -> Ran {
     Ran::of(&mut command(machine, arguments))
+}
+
+/// The binary under another name, in the machine's folder.
+pub fn called(machine: &Machine, name: &str) -> PathBuf {
+    let path = machine.root().join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(CLSCOUT, &path).unwrap();
+    #[cfg(windows)]
+    std::fs::copy(CLSCOUT, &path).unwrap();
+    path
 }
 
 /// What a finished command gave. Both streams are UTF-8.

@@ -1,5 +1,8 @@
 //! Tests that drive the real binary, in one test program.
-#![cfg(target_os = "linux")]
+//!
+//! They run on Linux and, under Wine, on Windows. One that is about a single system is compiled only
+//! there, and one that needs a Linux program says which.
+#![cfg(any(target_os = "linux", windows))]
 
 mod bench;
 mod binary;
@@ -7,10 +10,15 @@ mod check;
 mod clinfo;
 mod cluster;
 mod compute;
+#[cfg(target_os = "linux")]
 mod doctor;
 mod frame;
 mod isolate;
+#[cfg(target_os = "linux")]
 mod run;
 mod select;
 mod snapshot;
+#[cfg(target_os = "linux")]
 mod state;
+#[cfg(windows)]
+mod windows;

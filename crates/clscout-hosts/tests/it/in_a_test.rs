@@ -1,18 +1,17 @@
 //! `Options::worker` and `init` under `cargo test`.
 
-use std::fs;
-
 use clscout::bench::{Bench, Figure};
 use clscout::compute::{Check, Source};
 use clscout::doctor::Doctor;
 use clscout::isolate::{self, Choice};
 use clscout::{Discovery, Options, Problem, ProblemKind};
-use clscout_testkit::{Fault, Machine, Real, Stage, in_program};
+use clscout_testkit::{Fault, Machine, Real, Stage, in_child, is_loaded, names};
 
 use super::{WORKER, crash_beside_good, gpu, starts};
 
 #[used]
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(unix, unsafe(link_section = ".init_array"))]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
 static BEFORE_MAIN: extern "C" fn() = before_main;
 
 extern "C" fn before_main() {
@@ -22,12 +21,12 @@ extern "C" fn before_main() {
 /// Runs `body` on the machine, and checks that this test program is not started again meanwhile.
 #[track_caller]
 fn started_once(machine: impl FnOnce() -> Machine, body: impl FnOnce()) {
-    let launcher = |machine: &Machine| {
-        let mut command = machine.command("env");
-        command.env("STARTS", machine.root().join("starts"));
-        command
+    let logging = || {
+        let mut machine = machine();
+        machine.set("STARTS", machine.root().join("starts"));
+        machine
     };
-    if let Some(machine) = in_program(machine, launcher, body) {
+    if let Some(machine) = in_child(logging, body) {
         assert_eq!(starts(&machine).len(), 1, "{:?}", starts(&machine));
     }
 }
@@ -45,13 +44,13 @@ fn a_worker_covers_discovery_choice_doctor_check_and_bench() {
     let machine = || {
         let brittle = gpu("brittle").fault(Stage::Context, Fault::Crash);
         let bad = gpu("bad").fault(Stage::Load, Fault::Crash);
-        Machine::builder().drivers([bad, brittle]).driver(Real::oclgrind()).build()
+        Machine::builder().drivers([bad, brittle]).driver(Real::quick()).build()
     };
     started_once(machine, || {
         let options = Options::new().worker(WORKER);
         let found = options.discover();
         assert_eq!(kinds(found.problems()), ["crash"]);
-        let devices = [named(&found, "brittle"), named(&found, "oclgrind")];
+        let devices = [named(&found, "brittle"), found.select("name != brittle").unwrap()];
 
         let check = Check::new([Source::from("kernel void k() {}")], "").unwrap();
         let built: Vec<_> = check.run_all(&options, &devices).collect();
@@ -68,8 +67,7 @@ fn a_worker_covers_discovery_choice_doctor_check_and_bench() {
         assert_eq!(report.problems()[1].device(), Some(devices[0].index()));
 
         assert!(Choice::of(&devices[0]).find_with(&options).is_err());
-        let maps = fs::read_to_string("/proc/self/maps").unwrap();
-        assert!(!maps.contains("libbrittle") && !maps.contains("libOpenCL"));
+        assert!(!is_loaded(&names::library("brittle")) && !is_loaded(names::LOADER));
         Choice::of(&devices[1]).find_with(&options).unwrap().open().unwrap();
     });
 }

@@ -3,7 +3,7 @@
 use std::env;
 use std::process::Command;
 
-use clscout_testkit::{Machine, compile_c, stdout};
+use clscout_testkit::{Machine, compile_c, names, stdout};
 
 use super::{WORKER, crash_beside_good, gpu, starts};
 
@@ -61,10 +61,11 @@ fn assert_protected(printed: &str) {
         matches!(lines[..], ["device good", crash] if crash.starts_with("crash ")),
         "{printed}"
     );
-    assert!(lines[1].contains("bad.icd"), "{printed}");
+    assert!(lines[1].contains(&names::registration("bad")), "{printed}");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a C compiler")]
 fn with_a_worker_either_host_survives_and_is_started_once() {
     for host in [c_host, tokio_program] {
         let machine = crash_beside_good().build();
@@ -75,6 +76,7 @@ fn with_a_worker_either_host_survives_and_is_started_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a C compiler")]
 fn init_in_a_plugin_says_what_to_do_and_starts_no_second_host() {
     let machine = crash_beside_good().build();
     let printed = stdout(c_host(&machine).env("CALL_INIT", "1"));
@@ -95,6 +97,7 @@ fn init_with_threads_running_forks_no_child() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "about set-user-ID programs")]
 fn a_set_user_id_program_ignores_clscout_loader_and_gets_no_worker() {
     let machine = Machine::with(gpu("good"));
     let (planted, preload) = (machine.root().join("planted.so"), machine.root().join("mark.so"));

@@ -40,6 +40,7 @@ fn one_that_is_missing_or_cannot_be_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a C compiler")]
 fn one_of_another_release() {
     let first_release =
         r#"fputs("--clscout-worker is for the program's own use\n", stderr); return 2;"#;
@@ -48,6 +49,7 @@ fn one_of_another_release() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a C compiler")]
 fn one_that_is_no_worker_at_all() {
     for (body, evidence) in [
         ("return 0;", "exited with status 0"),

@@ -36,7 +36,7 @@ fn the_vendor_presets_answer_their_own_queries() {
 
 #[test]
 fn every_real_driver_gives_a_platform() {
-    let listed = list(&Machine::builder().drivers(Real::debian()).build());
+    let listed = list(&Machine::builder().drivers(Real::all()).build());
     assert_eq!(listed.matches("Platform #").count(), 4, "{listed}");
     assert_eq!(listed.matches("Device #").count(), 3, "{listed}");
 }

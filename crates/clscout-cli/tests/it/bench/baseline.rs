@@ -14,7 +14,7 @@ const HUGE: f64 = 1e9;
 const RELEASED: &str = include_str!("released.json");
 
 fn oclgrind() -> Machine {
-    Machine::with(Real::oclgrind())
+    Machine::with(Real::quick())
 }
 
 /// The released document's device, with these keys changed.
@@ -99,7 +99,7 @@ fn another_node_is_matched_by_model() {
 #[test]
 fn a_device_that_now_fails_is_a_failure_unless_it_is_left_out() {
     let bad = Driver::with_devices("bad", [Device::gpu("Idle")]);
-    let machine = Machine::builder().driver(bad).driver(Real::oclgrind()).unsorted().build();
+    let machine = Machine::builder().driver(bad).driver(Real::quick()).unsorted().build();
     against(&machine, &[saved(json!({}))], &[]).exits(0).says("0:0 Idle has no counterpart");
 
     let both = [saved(json!({})), saved(json!({"id": "x", "name": "Idle", "platform": "bad"}))];

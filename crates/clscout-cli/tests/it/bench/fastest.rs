@@ -8,7 +8,7 @@ use crate::binary::clscout;
 /// The GPU at 0:0 looks best, and cannot be measured.
 fn machine() -> Machine {
     let gpu = Driver::with_devices("gpu", [Device::gpu("Big").fault(Stage::Launch, Fault::Crash)]);
-    Machine::builder().driver(gpu).driver(Real::oclgrind()).unsorted().build()
+    Machine::builder().driver(gpu).driver(Real::quick()).unsorted().build()
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn each_failure_is_named_and_the_healthy_device_is_measured() {
         faulty("Idle", Stage::Launch, Fault::Stdout("noise".into())),
     ];
     let bad = Driver::with_devices("bad", devices);
-    let machine = Machine::builder().driver(bad).driver(Real::oclgrind()).build();
+    let machine = Machine::builder().driver(bad).driver(Real::quick()).build();
     let ran = clscout(&machine, &["bench", "--json", "--only", "fp32,upload-pageable"]).exits(0);
     let document = ran.json();
 
@@ -36,7 +36,7 @@ fn each_failure_is_named_and_the_healthy_device_is_measured() {
 #[test]
 fn the_bars_of_the_one_device_that_works_carry_its_name() {
     let bad = Driver::with_devices("bad", [Device::gpu("Idle")]);
-    let machine = Machine::builder().driver(bad).driver(Real::oclgrind()).unsorted().build();
+    let machine = Machine::builder().driver(bad).driver(Real::quick()).unsorted().build();
     let text = clscout(&machine, &["bench", "--only", "int32,latency"]).exits(0).stdout;
     let bars: Vec<_> = text.lines().filter(|line| line.contains('█')).collect();
     assert_eq!(bars.len(), 2, "{text}");

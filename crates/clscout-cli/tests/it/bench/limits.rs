@@ -91,7 +91,7 @@ fn the_state_of_a_card_is_told_even_if_it_gives_no_figure() {
 
 #[test]
 fn a_device_whose_limits_are_unknown_has_no_share() {
-    let machine = Machine::with(Real::oclgrind());
+    let machine = Machine::with(Real::quick());
     let ran = clscout(&machine, &["bench", "--only", "fp32", "--json"]).exits(0);
     let device = &ran.json()["devices"][0];
     assert_eq!((limits(device), kinds(device)), (vec![None; 10], vec![]));

@@ -7,7 +7,7 @@ use crate::binary::{Ran, clscout, command};
 
 #[test]
 fn json_is_that_of_list_with_the_figures_added() {
-    let machine = Machine::with(Real::oclgrind());
+    let machine = Machine::with(Real::quick());
     let ran = clscout(&machine, &["bench", "--json"]).exits(0);
     assert_eq!(ran.stderr, "");
     let mut document = ran.json();
@@ -55,7 +55,7 @@ fn the_table_fits_the_terminal_and_has_a_bar_for_each_figure() {
 
 #[test]
 fn nothing_to_measure_is_status_1_with_valid_json() {
-    let machine = Machine::with(Real::oclgrind());
+    let machine = Machine::with(Real::quick());
     let ran = clscout(&machine, &["bench", "--json", "-d", "memory > 1TB"]).exits(1);
     assert_eq!(ran.says("no device matches").json()["devices"], serde_json::json!([]));
     clscout(&machine, &["bench", "--only", "fp16"]).exits(1).says("no device supports");

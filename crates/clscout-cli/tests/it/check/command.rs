@@ -2,6 +2,7 @@
 
 use std::fs;
 
+#[cfg(target_os = "linux")]
 use clscout_testkit::system::{Pci, write};
 use clscout_testkit::{Device, Driver, Machine, Platform, id};
 
@@ -52,6 +53,7 @@ refused  0:3 Off
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_gpu_without_a_driver_gets_the_doctors_advice_live_and_from_a_bug_report() {
     let machine = Machine::with_devices([Device::cpu("CPU")]);
     Pci::bus(&machine).radeon("0000:03:00.0", 16);
@@ -88,6 +90,7 @@ fn a_pasted_report_with_an_empty_rusticl_gets_its_fix() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_gpu_that_has_only_clover_is_offered_another_driver() {
     let clover = Device::gpu("Radeon").vendor("AMD", 0x1002).opencl(1, 1);
     let machine = Machine::with(Driver::with_devices("Clover", [clover]));

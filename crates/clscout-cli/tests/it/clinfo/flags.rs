@@ -1,18 +1,15 @@
 //! The command's flags, and where it differs from clinfo on purpose.
 
-use std::os::unix::fs::symlink;
-
-use clscout_testkit::{Device, DeviceHandle, Driver, Fault, Machine, Platform, Stage, id};
+use clscout_testkit::{Device, DeviceHandle, Driver, Fault, Machine, Platform, Stage, id, names};
 use serde_json::json;
 
 use super::{nvidia_in_slot, ours, rig, single_spaced, theirs, with_report};
-use crate::binary::{CLSCOUT, Ran, clscout};
+use crate::binary::{Ran, called, clscout};
 
 #[test]
 fn a_binary_called_clinfo_is_clinfo() {
     let machine = rig();
-    let link = machine.root().join("clinfo");
-    symlink(CLSCOUT, &link).unwrap();
+    let link = called(&machine, "clinfo");
     let run = |flag| Ran::of(machine.command(&link).arg(flag)).exits(0).stdout;
     assert_eq!(run("-l"), theirs(&machine, "-l"));
     assert_eq!(run("-ld1:0"), theirs(&machine, "-l -d1:0"));
@@ -124,7 +121,7 @@ fn a_driver_that_crashes_clinfo_costs_only_itself() {
         .driver(Driver::with_devices("good", [Device::gpu("Good")]))
         .build();
     assert_eq!(Ran::of(&mut machine.command("clinfo")).status, None);
-    let text = ours(&machine, "").exits(0).says("bad.icd").stdout;
+    let text = ours(&machine, "").exits(0).says(&names::registration("bad")).stdout;
     for line in [
         "Number of platforms 1",
         "Device Name Good",

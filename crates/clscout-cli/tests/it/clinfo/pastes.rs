@@ -51,7 +51,7 @@ fn grep(text: &str, words: &[&str]) -> String {
 
 #[test]
 fn every_form_describes_the_machine_that_it_came_from() {
-    let real = Machine::builder().drivers(Real::debian()).env("POCL_MEMORY_LIMIT", "1").build();
+    let real = Machine::builder().drivers(Real::all()).env("POCL_MEMORY_LIMIT", "1").build();
     for machine in [rig(), real] {
         let live = clscout(&machine, &["list", "--json"]).json();
         let snapshot = machine.root().join("live.json");

@@ -2,7 +2,9 @@
 
 mod groups;
 mod labels;
+#[cfg(target_os = "linux")]
 mod shells;
+#[cfg(target_os = "linux")]
 mod slurm;
 
 use std::env;

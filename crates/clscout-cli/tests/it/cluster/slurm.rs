@@ -15,7 +15,7 @@ fn cluster_folder() -> PathBuf {
 /// Real drivers, whose long lists of extensions srun breaks into several lines.
 fn real_node() -> Machine {
     cluster_folder();
-    Machine::builder().drivers(Real::debian()).build()
+    Machine::builder().drivers(Real::all()).build()
 }
 
 #[test]

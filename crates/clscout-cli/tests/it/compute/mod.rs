@@ -121,7 +121,7 @@ fn bad_input_is_refused_before_any_driver_is_loaded() {
 
 #[test]
 fn files_build_as_people_save_them_on_every_compiler() {
-    let machine = Machine::builder().drivers(Real::debian()).build();
+    let machine = Machine::builder().drivers(Real::all()).build();
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     write(&machine, "bom.cl", "\u{feff}#define ONE \\\r\n 1\r\nkernel void a() {} // end");
     write(&machine, "my kernels/wide.cl", utf16("\u{feff}#include \"x.h\"\r\nKERNEL(b)\r\n"));

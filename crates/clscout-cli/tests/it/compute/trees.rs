@@ -12,7 +12,7 @@ fn devices(document: &Value) -> &[Value] {
 }
 
 fn debian() -> Machine {
-    Machine::builder().drivers([Real::pocl(), Real::rusticl(), Real::oclgrind()]).build()
+    Machine::builder().drivers(Real::with_devices().iter().map(|driver| driver())).build()
 }
 
 fn conda() -> [Machine; 2] {
@@ -50,7 +50,7 @@ fn all_kernels_of_darktable_pass_in_one_command() {
     let files: Vec<_> = files.map(|file| file.unwrap().path().display().to_string()).collect();
     let mut arguments = vec!["--each", "--json"];
     arguments.extend(files.iter().map(String::as_str).filter(|file| file.ends_with(".cl")));
-    let document = build(&Machine::with(Real::pocl()), &arguments).exits(0).json();
+    let document = build(&Machine::with(Real::cpu()), &arguments).exits(0).json();
     assert!(devices(&document).len() >= 36);
 }
 

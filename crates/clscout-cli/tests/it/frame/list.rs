@@ -105,8 +105,9 @@ fn describing_a_device_never_opens_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn real_drivers_are_numbered_as_clinfo_numbers_them() {
-    let machine = Machine::builder().drivers(Real::debian()).build();
+    let machine = Machine::builder().drivers(Real::all()).build();
     let theirs = stdout(machine.command("clinfo").args(["--raw", "-l"]));
     let devices =
         theirs.lines().filter_map(|line| line.split_once(": ")).filter(|(at, _)| at.contains('.'));
@@ -117,6 +118,7 @@ fn real_drivers_are_numbered_as_clinfo_numbers_them() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_report_that_is_cut_short_is_not_said_to_have_an_empty_platform() {
     let machine = workstation();
     let report = stdout(machine.command("clinfo").arg("--raw"));

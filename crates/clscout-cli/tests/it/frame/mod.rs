@@ -2,6 +2,8 @@
 
 mod get;
 mod list;
+// The manual's commands are for a Linux shell.
+#[cfg(target_os = "linux")]
 mod manual;
 mod select;
 mod usage;

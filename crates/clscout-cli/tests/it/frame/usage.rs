@@ -75,8 +75,10 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_status_2() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         assert_eq!(Ran::of(command(&machine, arguments).stdout(writer)).exits(0).stderr, "");
-        let full = File::create("/dev/full").unwrap();
-        Ran::of(command(&machine, arguments).stdout(full)).exits(2).says("No space left");
+        if cfg!(target_os = "linux") {
+            let full = File::create("/dev/full").unwrap();
+            Ran::of(command(&machine, arguments).stdout(full)).exits(2).says("No space left");
+        }
     }
 }
 
@@ -93,6 +95,7 @@ fn colour_follows_the_terminal_and_no_color() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn completions_offer_property_names() {
     let machine = Machine::empty();
     for shell in ["bash", "zsh", "fish"] {

@@ -1,5 +1,6 @@
 //! Drivers that work alone and fail together are both listed, with a warning.
 
+use clscout_testkit::names::{ABORT, registration};
 use clscout_testkit::{Driver, Fault, Machine, Stage, id};
 
 use super::{Listed, each, gpu};
@@ -28,7 +29,12 @@ fn a_clash_at_any_stage_names_the_two_and_no_bystander() {
             );
             listed.says(
                 0,
-                &["first.icd", "second.icd", "SIGABRT", "other OpenCL programs will crash"],
+                &[
+                    &registration("first"),
+                    &registration("second"),
+                    ABORT,
+                    "other OpenCL programs will crash",
+                ],
             );
             assert!(!problem.to_string().contains("bystander"), "{problem}");
         },
@@ -54,6 +60,7 @@ fn two_clashes_are_two_problems() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Khronos's loader unloads a driver that declines")]
 fn a_driver_that_declines_can_clash_too() {
     let drivers = [gpu("idle").declining(-6), clashing("busy", "idle", Stage::PlatformList)];
     let listed = Listed::on(&Machine::builder().drivers(drivers).build());
@@ -84,6 +91,10 @@ fn a_thread_that_crashes_while_another_driver_starts_never_gets_that_one_disable
             !problems.is_empty() && problems.iter().all(|it| it == "crash bad"),
             "{problems:?}"
         );
-        assert!(!listed.json["problems"].to_string().contains("good.icd"), "{}", listed.json);
+        assert!(
+            !listed.json["problems"].to_string().contains(&registration("good")),
+            "{}",
+            listed.json
+        );
     }
 }

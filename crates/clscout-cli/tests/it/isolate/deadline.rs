@@ -49,7 +49,7 @@ fn a_driver_that_stalls_before_it_crashes_uses_up_the_time_too() {
 
 #[test]
 fn bench_waits_for_many_hung_drivers_at_once_and_still_measures_the_sound_one() {
-    let machine = Machine::builder().drivers(hanging(6, Stage::Context)).driver(Real::oclgrind());
+    let machine = Machine::builder().drivers(hanging(6, Stage::Context)).driver(Real::quick());
     let machine = machine.build();
     let ran =
         clscout(&machine, &["bench", "--json", "--timeout", "5", "--only", "upload-pageable"]);

@@ -1,13 +1,14 @@
 //! Every fault at every stage of discovery, beside a good driver and alone.
 
+use clscout_testkit::names::{self, ABORT, CRASH, LOAD};
 use clscout_testkit::{Device, Driver, Fault, Icd, Machine, Stage, id};
 
-use super::{Listed, TIMEOUT, each, gpu, inherit_nothing};
-use crate::binary::{Ran, clscout, command};
+use super::{Listed, TIMEOUT, each, gpu};
+use crate::binary::clscout;
 
 /// Each stage, the call that a problem names, and whether the driver's device outlives a fault there.
 const STAGES: [(Stage, &str, bool); 8] = [
-    (Stage::Load, "dlopen", false),
+    (Stage::Load, LOAD, false),
     (Stage::PlatformList, "clGetPlatformIDs", false),
     // The loader asks this one itself, so every program dies of it.
     (Stage::PlatformQuery(id::PLATFORM_ICD_SUFFIX_KHR), "clGetPlatformIDs", false),
@@ -40,8 +41,8 @@ fn check_beside_a_good_driver(case: &Case, list: fn(&Machine) -> Listed) {
 
 fn deaths() -> Vec<Case> {
     cases(&[
-        (Fault::Crash, "crash", "SIGSEGV"),
-        (Fault::Abort, "crash", "SIGABRT"),
+        (Fault::Crash, "crash", CRASH),
+        (Fault::Abort, "crash", ABORT),
         (Fault::Exit(3), "exit", "status 3"),
     ])
 }
@@ -98,7 +99,7 @@ pub(super) fn assert_harmless(mischief: &[Fault]) {
     each(&cases, 4, |(stage, at)| {
         let odd = gpu("odd").fault(*stage, mischief[*at].clone());
         let machine = Machine::builder().drivers([odd, gpu("good")]).build();
-        let ran = Ran::of(inherit_nothing(&mut command(&machine, &["list", "--json"]))).exits(0);
+        let ran = clscout(&machine, &["list", "--json"]).exits(0);
         let listed = Listed::checked(&machine, &ran);
         assert_eq!(listed.devices(), ["0:0 odd", "1:0 good"]);
         assert_eq!((listed.problems(), ran.stderr.as_str()), (Vec::new(), ""));
@@ -118,7 +119,7 @@ fn what_a_driver_prints_is_logged_with_its_controls_escaped() {
 fn a_broken_driver_is_a_warning_in_text() {
     let machine =
         Machine::builder().drivers([bad(Stage::Load, &Fault::Crash), gpu("good")]).build();
-    let ran = clscout(&machine, &["list"]).exits(0).says("bad.icd").says("SIGSEGV");
+    let ran = clscout(&machine, &["list"]).exits(0).says(&names::registration("bad")).says(CRASH);
     assert!(ran.stdout.contains("good") && !ran.stdout.contains("last words"));
 }
 
@@ -157,6 +158,7 @@ fn drivers_that_are_slow_only_together_are_not_blamed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_driver_that_kills_an_older_loader_is_named() {
     let machine = Machine::builder().drivers([gpu("new").icd(Icd::V2Only), gpu("good")]).build();
     let listed = Listed::on(&machine);
@@ -165,6 +167,7 @@ fn a_driver_that_kills_an_older_loader_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine is elevated, so the loader ignores OPENCL_LAYERS")]
 fn a_layer_that_crashes_is_blamed_and_no_driver_is() {
     let folder = tempfile::tempdir().unwrap();
     let layer = folder.path().join("layer.so");
@@ -182,14 +185,18 @@ fn an_implementation_that_is_its_own_loader_is_isolated_too() {
     let listed =
         Listed::on(&Machine::builder().loader(Driver::with_devices("own", [device])).build());
     assert_eq!(listed.devices(), ["0:0 own"]);
-    assert_eq!(listed.problems(), ["crash libOpenCL.so"]);
+    assert_eq!(
+        listed.problems(),
+        [if cfg!(windows) { "crash OpenCL" } else { "crash libOpenCL.so" }]
+    );
 
     let machine = Machine::builder().loader(gpu("own").fault(Stage::Load, Fault::Abort)).build();
     let listed = Listed::checked(&machine, &clscout(&machine, &["list", "--json"]).exits(1));
-    listed.says(0, &["SIGABRT", "loader"]);
+    listed.says(0, &[ABORT, "loader"]);
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_loader_that_waits_at_a_named_pipe_names_the_pipe() {
     let machine = Machine::with(gpu("good"));
     clscout_testkit::stdout(

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use clscout_testkit::names::{ABORT, CRASH, registration};
 use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id};
 
 use super::{Listed, TIMEOUT, each, gpu};
@@ -19,8 +20,8 @@ fn build(machine: &Machine, arguments: &[&str]) -> Ran {
 #[test]
 fn a_fault_at_any_stage_of_a_build_fails_that_device_only() {
     let faults = [
-        (Fault::Crash, "SIGSEGV"),
-        (Fault::Abort, "SIGABRT"),
+        (Fault::Crash, CRASH),
+        (Fault::Abort, ABORT),
         (Fault::Exit(0), "status 0"),
         (Fault::HangIgnoringSignals, "hung for 2 s"),
     ];
@@ -32,7 +33,10 @@ fn a_fault_at_any_stage_of_a_build_fails_that_device_only() {
         let machine = Machine::with_devices([bad, Device::gpu("good")]);
         let ran = build(&machine, &["--json"]).exits(1);
         let devices = &Listed::checked(&machine, &ran).json["devices"];
-        assert!(ran.stdout.contains(cause) && ran.stdout.contains("test.icd"), "{ran:?}");
+        assert!(
+            ran.stdout.contains(cause) && ran.stdout.contains(&registration("test")),
+            "{ran:?}"
+        );
         assert_eq!(ran.stdout.contains("while compiling"), *stage == Stage::Build, "{ran:?}");
         assert!(!devices[1].to_string().contains(cause), "{ran:?}");
         build(&machine, &["-d", "0:1"]).exits(0);

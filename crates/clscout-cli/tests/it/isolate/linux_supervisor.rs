@@ -5,7 +5,7 @@ use std::fs;
 use clscout_testkit::{Fault, Machine, Stage, id};
 
 use super::faults::assert_harmless;
-use super::{Listed, gpu, inherit_nothing};
+use super::{Listed, gpu};
 use crate::binary::{CLSCOUT, Ran};
 
 #[test]
@@ -25,6 +25,6 @@ fn a_driver_cannot_write_on_a_file_that_the_caller_has_open() {
     let machine = Machine::with(gpu("odd").fault(Stage::Load, Fault::WriteOnDescriptors));
     let (file, mut shell) = (machine.root().join("mine"), machine.command("sh"));
     shell.args(["-c", r#"exec "$0" list 7>"$1""#, CLSCOUT]).arg(&file);
-    Ran::of(inherit_nothing(&mut shell)).exits(0);
+    Ran::of(&mut shell).exits(0);
     assert_eq!(fs::read_to_string(file).unwrap(), "");
 }

@@ -5,16 +5,19 @@ mod deadline;
 mod faults;
 mod jobs;
 mod limits;
+#[cfg(target_os = "linux")]
 mod linux_supervisor;
+#[cfg(target_os = "linux")]
+mod linux_surroundings;
 mod order;
 mod processes;
 mod queries;
+#[cfg(target_os = "linux")]
+mod signals;
 mod surroundings;
 mod workers;
 
-use std::os::unix::process::CommandExt as _;
 use std::path::Path;
-use std::process::Command;
 
 use clscout_testkit::{Device, Driver, Machine};
 use serde_json::Value;
@@ -82,19 +85,6 @@ impl Listed {
         let message = text(&self.json["problems"][position]["message"]);
         parts.iter().for_each(|part| assert!(message.contains(part), "no {part:?} in: {message}"));
     }
-}
-
-/// Keeps the descriptors of whoever runs the tests from a command whose driver writes on them all.
-fn inherit_nothing(command: &mut Command) -> &mut Command {
-    let mark = || {
-        for descriptor in 3..1024 {
-            // SAFETY: this only sets a flag, and fails where the descriptor is not open.
-            unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
-        }
-        Ok(())
-    };
-    // SAFETY: `fcntl` may be called after a fork.
-    unsafe { command.pre_exec(mark) }
 }
 
 fn text(value: &Value) -> &str {

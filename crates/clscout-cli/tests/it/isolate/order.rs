@@ -1,7 +1,5 @@
 //! Beside a broken driver, indices are those that the loader gives once it is removed.
 
-use std::fs;
-
 use clscout_testkit::{Builder, Device, Driver, Fault, Machine, Platform, Real, Stage, id};
 
 use super::{Listed, gpu};
@@ -32,14 +30,14 @@ fn check(builder: Builder) {
         clscout(&machine, &[&["get"], &names[..]].concat()).exits(0).stdout
     };
     let (beside, listed) = (facts(), Listed::on(&machine));
-    fs::remove_file(machine.icd("bad")).unwrap();
+    machine.unregister("bad");
     assert_eq!(beside, facts());
     assert_eq!(listed.json["platforms"], Listed::on(&machine).json["platforms"]);
     assert_eq!(listed.problems(), ["crash bad"]);
 }
 
 #[test]
-fn under_ocl_icds_sort() {
+fn under_the_loaders_own_order() {
     check(Machine::builder().drivers(drivers()));
 }
 
@@ -58,10 +56,11 @@ fn under_condas_loader() {
 #[test]
 fn with_real_drivers() {
     let bad = gpu("bad").fault(Stage::PlatformList, Fault::Abort);
-    check(Machine::builder().driver(bad).drivers(Real::debian()));
+    check(Machine::builder().driver(bad).drivers(Real::all()));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "about .icd files")]
 fn with_a_library_that_two_files_name() {
     let folder = tempfile::tempdir().unwrap();
     let library = folder.path().join("libtwice.so");
@@ -74,6 +73,7 @@ fn with_a_library_that_two_files_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "about .icd files")]
 fn with_files_that_name_nothing_to_load() {
     let files = Machine::builder().icd_file("gone", "/no/such.so\n").icd_file("blank", "");
     check(files.icd_file("libc", "libc.so.6").drivers(drivers()));

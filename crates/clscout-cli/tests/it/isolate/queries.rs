@@ -21,7 +21,7 @@ fn a_crash_costs_that_property_of_that_device() {
         crash(Device::gpu("c"), id::MAX_CLOCK_FREQUENCY),
     ];
     let machine =
-        Machine::builder().drivers([gpu("good"), Driver::with_devices("bad", devices)]).build();
+        Machine::builder().drivers([Driver::with_devices("bad", devices), gpu("good")]).build();
     assert_eq!(
         get(&machine, &["name", "compute_units", "max_clock_frequency", "CL_DEVICE_PLATFORM"]),
         "-\t-\t1500\t0\nb\t32\t1500\t0\nc\t32\t-\t0\ngood\t32\t1500\t1\n"

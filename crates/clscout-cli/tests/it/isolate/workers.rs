@@ -1,9 +1,9 @@
 //! The command as another program's worker, and the command with no worker at all.
 
-use std::fs;
+use std::{env, fs};
 
 use clscout::Options;
-use clscout_testkit::{Fault, Machine, Real, Stage, compile_c, in_child};
+use clscout_testkit::{Fault, Machine, Real, Stage, compile_c, in_child, names};
 
 use super::{Listed, gpu};
 use crate::binary::{CLSCOUT, Ran, clscout, command};
@@ -19,7 +19,9 @@ const NO_PROCESSES: &str = "
 #[test]
 fn the_command_is_a_worker_by_its_path_and_by_its_name() {
     let folder = std::path::Path::new(CLSCOUT).parent().unwrap();
-    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let path = env::var_os("PATH").unwrap();
+    let path = env::join_paths([folder.to_owned()].into_iter().chain(env::split_paths(&path)));
+    let path = path.unwrap();
     let drivers = [gpu("bad").fault(Stage::Load, Fault::Crash), gpu("good")];
     in_child(
         || Machine::builder().drivers(drivers).env("PATH", path).build(),
@@ -27,13 +29,16 @@ fn the_command_is_a_worker_by_its_path_and_by_its_name() {
             for worker in [CLSCOUT, "clscout"] {
                 let found = Options::new().worker(worker).discover();
                 assert_eq!(found.select("any").unwrap().name().unwrap(), "good");
-                assert!(found.problems()[0].driver().unwrap().ends_with("bad.icd"));
+                assert!(
+                    found.problems()[0].driver().unwrap().ends_with(&names::registration("bad"))
+                );
             }
         },
     );
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs LD_PRELOAD")]
 fn where_no_worker_can_start_the_message_names_the_flag_that_helps() {
     let machine = Machine::with(gpu("good"));
     let preload = machine.root().join("no-processes.so");
@@ -54,7 +59,7 @@ fn where_no_worker_can_start_the_message_names_the_flag_that_helps() {
 
 #[test]
 fn every_command_works_without_isolation_in_its_own_process() {
-    let machine = Machine::builder().driver(Real::oclgrind()).driver(gpu("mine")).build();
+    let machine = Machine::builder().driver(Real::quick()).driver(gpu("mine")).build();
     let (kernel, saved) = (machine.root().join("k.cl"), machine.root().join("saved.json"));
     let (kernel, saved) = (kernel.to_str().unwrap(), saved.to_str().unwrap());
     fs::write(kernel, "kernel void k() {}").unwrap();
@@ -65,12 +70,13 @@ fn every_command_works_without_isolation_in_its_own_process() {
         &["get", "name"],
         &["select"],
         &["build", kernel],
-        &["doctor", "-d", "name ~ oclgrind"],
-        &["bench", "-d", "name ~ oclgrind", "--only", "latency"],
+        &["doctor", "-d", "name != mine"],
+        &["bench", "-d", "name != mine", "--only", "latency"],
         &["clinfo"],
         &["run", "--", "true"],
     ];
-    for (earlier, arguments) in commands.into_iter().enumerate() {
+    let commands = commands.into_iter().filter(|it| cfg!(target_os = "linux") || it[0] != "run");
+    for (earlier, arguments) in commands.enumerate() {
         clscout(&machine, &[&[arguments[0], "--no-isolation"], &arguments[1..]].concat()).exits(0);
         assert_eq!(machine.loads("mine"), earlier + 1, "{arguments:?}");
     }

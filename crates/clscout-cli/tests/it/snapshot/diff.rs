@@ -158,7 +158,7 @@ fn a_selector_narrows_the_comparison() {
 
 #[test]
 fn a_report_does_not_differ_from_its_machine() {
-    let real = Machine::builder().drivers(Real::debian()).build();
+    let real = Machine::builder().drivers(Real::all()).build();
     for machine in [mixed(), real] {
         let (snapshot, report) = (save(&machine, &["--deep"]), path(&machine, "report"));
         for flags in [&[][..], &["--raw"], &["--json"], &["-l"], &["-A"]] {

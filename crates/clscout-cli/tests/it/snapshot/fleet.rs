@@ -1,8 +1,7 @@
 //! `--from` with a folder, or many times.
 
 use std::fs;
-use std::os::unix::fs::symlink;
-use std::process::Command;
+use std::path::Path;
 
 use clscout_testkit::{Device, Machine};
 
@@ -25,7 +24,9 @@ fn fleet() -> (Machine, String) {
 
 fn sources(nodes: &str, arguments: &[&str]) -> Vec<String> {
     let listed = offline(&[&["list", "--json"], arguments].concat()).exits(0).json();
-    let source = |device: &serde_json::Value| device["source"].as_str().unwrap().replace(nodes, "");
+    let source = |device: &serde_json::Value| {
+        device["source"].as_str().unwrap().replace(nodes, "").replace('\\', "/")
+    };
     listed["devices"].as_array().unwrap().iter().map(source).collect()
 }
 
@@ -42,13 +43,18 @@ fn a_selector_tells_which_nodes_qualify() {
     let (_machine, nodes) = fleet();
     let table =
         offline(&["list", "--from", &nodes, "-d", "gpu and memory >= 40GB"]).exits(0).stdout;
-    let rows: Vec<_> = table.lines().skip(1).map(|row| row.split(' ').next().unwrap()).collect();
-    assert_eq!(rows, [format!("{nodes}/n2"), format!("{nodes}/rack/n3")]);
+    let rows: Vec<_> =
+        table.lines().skip(1).map(|row| Path::new(row.split(' ').next().unwrap())).collect();
+    assert_eq!(rows, ["n2", "rack/n3"].map(|node| Path::new(&nodes).join(node)));
     offline(&["list", "--from", &nodes, "-d", "memory >= 400GB"]).exits(1);
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn bad_files_are_reported_and_the_rest_read() {
+    use std::os::unix::fs::symlink;
+    use std::process::Command;
+
     let (_machine, nodes) = fleet();
     fs::write(format!("{nodes}/cut"), &fs::read(format!("{nodes}/n1")).unwrap()[..900]).unwrap();
     fs::write(format!("{nodes}/.hidden"), "not for us").unwrap();

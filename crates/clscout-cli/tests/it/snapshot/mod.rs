@@ -4,6 +4,8 @@ mod diff;
 mod fleet;
 mod record;
 mod redact;
+// Links, modes, pipes and `ulimit`.
+#[cfg(target_os = "linux")]
 mod save;
 
 use clscout_testkit::{Device, Driver, Machine, Platform};

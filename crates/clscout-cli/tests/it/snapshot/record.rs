@@ -16,7 +16,7 @@ fn show_from_prints_what_show_printed() {
         .set(id::LOCAL_MEM_SIZE, [1_u8, 2, 3])
         .error(id::MAX_CLOCK_FREQUENCY, -5)
         .fault(Stage::DeviceQuery(id::PROFILE), Fault::ClaimSize(1 << 42));
-    let real = Machine::builder().drivers(Real::debian()).build();
+    let real = Machine::builder().drivers(Real::all()).build();
     for machine in [mixed(), Machine::with_devices([odd]), real] {
         let file = save(&machine, &["--deep"]);
         for arguments in
@@ -57,7 +57,7 @@ fn a_snapshot_has_all_that_list_has() {
 
 #[test]
 fn deep_adds_image_formats_and_the_kernel_multiple() {
-    let machine = Machine::with(Real::pocl());
+    let machine = Machine::with(Real::cpu());
     let device = &clscout(&machine, &["show", "--deep", "--json"]).exits(0).json()["devices"][0];
     assert!(device["kernel_work_group_multiple"].as_u64() >= Some(1));
     let formats = device["image_formats"].as_array().unwrap();

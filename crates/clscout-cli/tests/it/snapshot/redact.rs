@@ -1,8 +1,9 @@
 //! `snapshot --redact`
 
 use std::fs;
+use std::path::Path;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id, system};
+use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id};
 
 use super::{nvidia, offline, save};
 use crate::binary::{Ran, clscout, command};
@@ -50,11 +51,12 @@ fn no_home_folder_is_left() {
     let machine =
         Machine::with_devices([Device::gpu("Big").set(id::DRIVER_VERSION, " /home/ann/b ")]);
     let mut snapshot = command(&machine, &["snapshot", "--redact"]);
-    let ran = Ran::of(snapshot.env("HOME", machine.root())).exits(0);
+    let ran =
+        Ran::of(snapshot.envs(["HOME", "USERPROFILE"].map(|name| (name, machine.root())))).exits(0);
     for secret in [machine.root().to_str().unwrap(), "/home/ann"] {
         assert!(!ran.stdout.contains(secret) && !ran.stdout.contains(&hex(secret.as_bytes())));
     }
-    assert!(ran.json()["platforms"][0]["library"].as_str().unwrap().starts_with("~/"));
+    assert!(Path::new(ran.json()["platforms"][0]["library"].as_str().unwrap()).starts_with("~"));
     assert_eq!(ran.json()["devices"][0]["driver_version"], "~/b");
 }
 
@@ -70,8 +72,12 @@ fn no_name_and_no_part_of_a_uuid_is_left_wherever_a_drivers_last_words_end() {
             .fault(Stage::Load, Fault::Abort);
         let machine =
             Machine::builder().drivers([nvidia([Device::nvidia(1).uuid(UUID)]), dying]).build();
-        system::write(&machine.root().join("etc/hostname"), "node17.example.org");
-        let ran = Ran::of(command(&machine, &["snapshot", "--redact"]).env("USER", "carol"));
+        let mut snapshot = command(&machine, &["snapshot", "--redact"]);
+        #[cfg(target_os = "linux")]
+        clscout_testkit::system::write(&machine.root().join("etc/hostname"), "node17.example.org");
+        #[cfg(windows)]
+        snapshot.env("COMPUTERNAME", "NODE17");
+        let ran = Ran::of(snapshot.env("USER", "carol"));
         let problems = ran.exits(0).json()["problems"].to_string();
         assert!(problems.contains("last words"), "{problems}");
         assert!(SECRETS.iter().all(|secret| !problems.contains(secret)), "{problems}");

@@ -3,7 +3,7 @@
 use clscout::compute::{Compute, Program};
 use clscout_testkit::Real;
 
-use super::{assert_says, on, on_each_driver, on_pocl};
+use super::{assert_says, on, on_cpu, on_each_driver};
 
 /// What the kernel `set` leaves in its buffer.
 fn run(compute: &Compute, program: &Program) -> Vec<u32> {
@@ -82,7 +82,7 @@ fn spirv_is_refused_where_it_cannot_work() {
 
 #[test]
 fn the_loader_gives_opencls_functions_and_no_others() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         for name in ["clEnqueueCopyBufferRect", "clSetContentSizeBufferPoCL"] {
             assert!(compute.entry_point(name).is_some(), "{name}");
         }

@@ -1,7 +1,7 @@
 use clscout::Code;
 use clscout_testkit::{Device, Machine, in_child};
 
-use super::{assert_says, on_each_driver, on_pocl, open};
+use super::{assert_says, on_cpu, on_each_driver, open};
 
 #[test]
 fn a_new_buffer_is_zero_even_where_another_was() {
@@ -63,7 +63,7 @@ fn a_buffer_may_be_empty() {
 
 #[test]
 fn what_does_not_fit_is_refused_and_changes_nothing() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let buffer = compute.buffer_from(&[1_u64, 2, 3]).unwrap();
         assert_says(buffer.write(&[9, 9]), "the slice has 2 elements and the buffer 3");
         assert_says(buffer.read(&mut [0; 4]), "the slice has 4 elements and the buffer 3");

@@ -5,7 +5,7 @@ use clscout::compute::{Compute, Program, Source};
 use clscout_testkit::{Device, Driver, Machine, Platform, Real, id, in_child, stdout};
 use sha2::{Digest, Sha256};
 
-use super::{ADD, assert_says, on, on_each_driver, on_pocl, open};
+use super::{ADD, assert_says, on, on_cpu, on_each_driver, open};
 
 /// How a parent tells its children of the folder that they share.
 const FOLDER: &str = "CLSCOUT_TEST_CACHE";
@@ -114,7 +114,7 @@ fn an_include_in_the_drivers_own_options_turns_the_cache_off() {
 
 #[test]
 fn a_damaged_or_rejected_entry_is_rebuilt() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let folder = tempfile::tempdir().unwrap();
         let build = || compute.program(ADD).cache(folder.path()).build().unwrap();
         build();
@@ -169,7 +169,7 @@ fn eight_processes_share_a_folder() {
         // Others may be replacing the entry now, and it must be whole at every moment.
         return assert!((0..10).all(|_| build().is_cached()));
     }
-    let (machine, test) = (Machine::with(Real::pocl()), thread::current());
+    let (machine, test) = (Machine::with(Real::cpu()), thread::current());
     let folder = machine.root().join("programs");
     let child = || {
         let mut command = machine.command(env::current_exe().unwrap());

@@ -4,7 +4,7 @@ use bytemuck::TransparentWrapper;
 use clscout::compute::{Element, Pod};
 use half::f16;
 
-use super::{ADD, assert_says, on_pocl};
+use super::{ADD, assert_says, on_cpu};
 
 /// An element of one's own may be a `bytemuck::Pod` too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ unsafe impl Element for Particle {}
 
 #[test]
 fn a_padded_structure_and_halves_reach_a_kernel() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let source = "
             typedef struct { float3 position; uint id; } Particle;
             kernel void sum(global Particle *all, global half *out) {

@@ -20,7 +20,7 @@ use std::{env, process, thread};
 use clscout_testkit::{Machine, Real, stdout};
 
 fn output_of<T: Termination>(main: fn() -> T) -> String {
-    output_on(Real::pocl(), main)
+    output_on(Real::cpu(), main)
 }
 
 /// What `main` prints on `driver`. The calling test runs again, in a process of its own, to call it.
@@ -61,7 +61,7 @@ fn the_network_has_the_right_gradients_and_learns() {
 
 #[test]
 fn an_image_is_blurred() {
-    for driver in [Real::pocl(), Real::oclgrind()] {
+    for driver in [Real::cpu(), Real::quick()] {
         let output = output_on(driver, image_filter::main);
         assert!(output.ends_with("across the edge: [0, 64, 191, 255]\n"), "{output}");
     }
@@ -69,7 +69,7 @@ fn an_image_is_blurred() {
 
 #[test]
 fn chunks_stream_through_three_queues() {
-    for driver in [Real::pocl(), Real::oclgrind()] {
+    for driver in [Real::cpu(), Real::quick()] {
         let output = output_on(driver, || pipeline::run(1024));
         assert!(output.contains("streamed 48 chunks of 4096 bytes"), "{output}");
     }

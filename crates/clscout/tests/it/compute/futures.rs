@@ -9,7 +9,7 @@ use opencl3::event;
 
 use super::examples::every_card::executor::run_all;
 use super::queues::hold;
-use super::{on_each_driver, on_pocl};
+use super::{on_cpu, on_each_driver};
 
 #[test]
 fn events_and_transfers_are_awaited() {
@@ -33,7 +33,7 @@ fn events_and_transfers_are_awaited() {
 
 #[test]
 fn a_future_is_pending_until_its_command_ends() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let gate = hold(&compute);
         let mut ended = pin!(compute.marker().unwrap().into_future());
         assert!(ended.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
@@ -44,7 +44,7 @@ fn a_future_is_pending_until_its_command_ends() {
 
 #[test]
 fn a_failure_is_reported() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let theirs = event::Event::new(event::create_user_event(compute.context().raw()).unwrap());
         // SAFETY: the event is alive.
         let ended = unsafe { Event::from_raw(&compute, theirs.get()) }.unwrap().into_future();
@@ -76,7 +76,7 @@ fn a_callback_may_panic_block_and_drop_the_last_reference() {
 
 #[test]
 fn the_last_drop_of_a_queue_need_not_wait() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let (other, buffer) = (compute.new_queue().unwrap(), compute.buffer::<u8>(2).unwrap());
         other.release_in_background();
         let gate = compute.user_event().unwrap();

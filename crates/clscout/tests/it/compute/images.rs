@@ -5,7 +5,7 @@ use clscout::compute::{ImageSize, KernelAccess, PixelFormat};
 use clscout::property;
 use clscout_testkit::Real;
 
-use super::{assert_says, on, on_each_driver, on_pocl};
+use super::{assert_says, on, on_cpu, on_each_driver};
 
 const BYTES: PixelFormat = PixelFormat::new(ChannelOrder::Rgba, ChannelType::UnsignedInt8);
 
@@ -13,7 +13,7 @@ const BYTES: PixelFormat = PixelFormat::new(ChannelOrder::Rgba, ChannelType::Uns
 fn every_kind_of_image_is_written_copied_filled_and_read() {
     let sizes = [[12].into(), [4, 3].into(), [2, 3, 2].into()];
     let sizes = sizes.into_iter().chain([ImageSize::array([4], 3), ImageSize::array([2, 3], 2)]);
-    for driver in [Real::pocl, Real::oclgrind] {
+    for driver in [Real::cpu, Real::quick] {
         on(driver, |compute| {
             let pixels: Vec<[u8; 4]> = (0..12).map(|index| [index, 1, 2, 3]).collect();
             for size in sizes.clone() {
@@ -39,7 +39,7 @@ fn every_kind_of_image_is_written_copied_filled_and_read() {
 
 #[test]
 fn mistakes_name_the_value_and_the_limit() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let limit = compute.device().get(property::IMAGE2D_MAX_HEIGHT).unwrap();
         let too_high = format!("height is {}, and the device allows 1 to {limit}", limit + 1);
         assert_says(compute.image::<u32>(BYTES, [1, limit + 1]), &too_high);
@@ -69,7 +69,7 @@ fn a_kernel_samples_an_image_of_the_kind_that_it_declares() {
         kernel void sample(read_only image2d_t image, sampler_t sampler, global float *red) {
             *red = read_imagef(image, sampler, (float2)(1.5f, 0.5f)).x;
         }";
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let program = compute.program(SOURCE).options("-cl-kernel-arg-info").build().unwrap();
         let (sample, red) = (program.kernel("sample").unwrap(), compute.buffer::<f32>(1).unwrap());
         let format = PixelFormat::new(ChannelOrder::Rgba, ChannelType::Float);
@@ -90,7 +90,7 @@ fn a_kernel_samples_an_image_of_the_kind_that_it_declares() {
 
 #[test]
 fn images_and_samplers_answer_queries() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let image = compute.image::<u32>(BYTES, [3, 2]).unwrap();
         assert_eq!(image.get(property::image::HEIGHT).unwrap(), 2);
         assert_eq!(image.query_text("element_size").unwrap(), "4 bytes");

@@ -8,7 +8,7 @@ use opencl3::command_queue::{self, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, Comma
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use opencl3::{context::Context, event, kernel};
 
-use super::{ADD, assert_says, first_device, on_pocl};
+use super::{ADD, assert_says, first_device, on_cpu};
 
 fn their_context() -> Context {
     Context::from_device(&opencl3::device::Device::new(first_device().raw().unwrap())).unwrap()
@@ -21,7 +21,7 @@ fn their_buffer(context: &Context, len: usize) -> opencl3::memory::Buffer<f32> {
 
 #[test]
 fn opencl3_works_with_our_handles() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let add = compute.program(ADD).build().unwrap().kernel("add").unwrap();
         let values = compute.buffer_from(&[1.0_f32, 2.0]).unwrap();
         let (queue, none) = (compute.queue().raw(), ptr::null());
@@ -53,7 +53,7 @@ fn opencl3_works_with_our_handles() {
 
 #[test]
 fn we_work_with_opencl3s_handles_and_each_side_releases_its_own() {
-    on_pocl(|_| {
+    on_cpu(|_| {
         let context = their_context();
         let queue = CommandQueue::create_default(&context, 0).unwrap();
         let program = opencl3::program::Program::create_and_build_from_source(&context, ADD, "");
@@ -85,7 +85,7 @@ fn we_work_with_opencl3s_handles_and_each_side_releases_its_own() {
 
 #[test]
 fn an_event_tells_its_status_and_its_failure() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let theirs = event::Event::new(event::create_user_event(compute.context().raw()).unwrap());
         // SAFETY: the event is alive.
         let ours = unsafe { Event::from_raw(&compute, theirs.get()) }.unwrap();
@@ -98,7 +98,7 @@ fn an_event_tells_its_status_and_its_failure() {
 
 #[test]
 fn handles_that_cannot_be_used_are_refused() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let context = their_context();
         let unordered =
             CommandQueue::create_default(&context, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);

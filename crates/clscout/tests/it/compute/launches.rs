@@ -2,7 +2,7 @@ use clscout::compute::{Argument, Compute, Local, Status, WorkSize};
 use clscout::{Code, Error};
 use clscout_testkit::{Machine, Real, in_child};
 
-use super::{ADD, assert_says, first_device, on, on_each_driver, on_pocl};
+use super::{ADD, assert_says, first_device, on, on_cpu, on_each_driver};
 
 const MIXED: &str = "
     kernel void mixed(global int *out, constant int *table, local int *shared, int2 pair) {
@@ -67,7 +67,7 @@ fn arguments_that_do_not_fit_are_named_and_nothing_runs() {
 
 #[test]
 fn a_size_that_the_driver_refuses_keeps_its_code() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let add = compute.program(ADD).build().unwrap().kernel("add").unwrap();
         let values = compute.buffer::<f32>(1 << 20).unwrap();
         let one_group = WorkSize::new([1 << 20]).local([1 << 20]);
@@ -124,7 +124,7 @@ fn everything_may_be_dropped_while_kernels_run() {
 
 #[test]
 fn events_have_times_only_on_request() {
-    on_pocl(|plain| {
+    on_cpu(|plain| {
         let launch = |compute: &Compute| {
             let add = compute.program(ADD).build().unwrap().kernel("add").unwrap();
             // SAFETY: the arguments are those of `add`, with an element for each work-item.

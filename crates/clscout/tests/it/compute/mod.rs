@@ -38,13 +38,13 @@ fn on(driver: fn() -> Real, body: impl FnOnce(Compute)) {
 }
 
 #[track_caller]
-fn on_pocl(body: impl FnOnce(Compute)) {
-    on(Real::pocl, body);
+fn on_cpu(body: impl FnOnce(Compute)) {
+    on(Real::cpu, body);
 }
 
 #[track_caller]
 fn on_each_driver(body: impl Fn(Compute)) {
-    for driver in [Real::pocl, Real::rusticl, Real::oclgrind] {
+    for &driver in Real::with_devices() {
         on(driver, &body);
     }
 }

@@ -2,7 +2,7 @@ use clscout::compute::{Buffer, Compute, Context, Event, Kernel, Program, Queue, 
 use clscout::{Code, property};
 use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Stage, id, in_child};
 
-use super::{ADD, assert_says, first_device, on_pocl, open};
+use super::{ADD, assert_says, first_device, on_cpu, open};
 
 fn of_version(major: u32, minor: u32) -> Machine {
     let version = format!("OpenCL {major}.{minor} test");
@@ -60,7 +60,7 @@ fn a_refused_context_keeps_its_code() {
 
 #[test]
 fn each_object_answers_by_key_by_name_and_as_text() {
-    on_pocl(|plain| {
+    on_cpu(|plain| {
         assert_eq!(plain.queue().query_text("properties").unwrap(), "none");
         let compute = first_device().open_with_profiling().unwrap();
         let (context, queue) = (compute.context(), compute.queue());
@@ -94,7 +94,7 @@ fn each_object_answers_by_key_by_name_and_as_text() {
 
 #[test]
 fn every_object_is_released_on_drop() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         // PoCL's objects each hold a reference to their context.
         let references = || compute.context().get(property::context::REFERENCE_COUNT).unwrap();
         let before = references();
@@ -118,7 +118,7 @@ fn threads_share_all_but_kernels() {
     unwind_safe::<(Compute, Context, Queue, Program, Buffer<f32>, Event)>();
 
     in_child(
-        || Machine::with(clscout_testkit::Real::pocl()),
+        || Machine::with(clscout_testkit::Real::cpu()),
         || {
             let compute = open();
             let program = compute.program(ADD).build().unwrap();

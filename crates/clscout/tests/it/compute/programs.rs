@@ -4,7 +4,7 @@ use clscout::compute::{Compute, Diagnostic, Source};
 use clscout::{Code, Error};
 use clscout_testkit::{Device, Machine, Real, in_child};
 
-use super::{ADD, assert_says, on, on_each_driver, on_pocl, open};
+use super::{ADD, assert_says, on, on_cpu, on_each_driver, open};
 
 #[track_caller]
 fn log_of(compute: &Compute, sources: impl IntoIterator<Item = Source>) -> String {
@@ -80,7 +80,7 @@ fn a_failed_build_has_its_code_its_options_and_all_of_its_log() {
 
 #[test]
 fn a_good_build_keeps_its_warnings() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         // The preprocessor makes one text of both, which is all that PoCL's own cache looks at.
         for (source, warning) in [("#warning a", "2>:1:2: a"), ("\n#warning b", "2>:2:2: b")] {
             let program = compute.program(ADD).source(source).build().unwrap();
@@ -103,7 +103,7 @@ fn a_wrong_kernel_name_lists_the_right_ones() {
 
 #[test]
 fn what_would_mislead_or_crash_a_compiler_is_refused() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         assert_says(compute.program(ADD).source("\n\0").build(), "<source 2>: line 2 holds a NUL");
         assert_says(compute.program(ADD).options("-w\0-Werror").build(), "hold a NUL");
         assert_says(compute.program(ADD).options("-w -D ").build(), "`-D` lacks its value");

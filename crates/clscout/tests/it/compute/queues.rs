@@ -3,7 +3,7 @@
 use clscout::compute::{Compute, Kernel, KernelAccess, Status, UserEvent};
 use clscout::property;
 
-use super::{ADD, assert_says, on_each_driver, on_pocl, open};
+use super::{ADD, assert_says, on_cpu, on_each_driver, open};
 
 /// Holds back the later commands of the queue.
 pub(super) fn hold(compute: &Compute) -> UserEvent {
@@ -19,7 +19,7 @@ fn add(compute: &Compute) -> Kernel {
 #[test]
 fn a_read_follows_a_launch_from_before_or_after_its_queue_was_made() {
     for queue_first in [false, true] {
-        on_pocl(|compute| {
+        on_cpu(|compute| {
             let (add, values) = (add(&compute), compute.buffer::<f32>(2).unwrap());
             let early = queue_first.then(|| compute.new_queue().unwrap());
             let gate = hold(&compute);
@@ -40,7 +40,7 @@ fn a_read_follows_a_launch_from_before_or_after_its_queue_was_made() {
 
 #[test]
 fn a_write_follows_the_reads_of_other_queues() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let (other, values) = (compute.new_queue().unwrap(), compute.buffer_from(&[1]).unwrap());
         let gate = hold(&other);
         let reading = values.on(&other).read_async(vec![0]).unwrap();
@@ -55,7 +55,7 @@ fn a_write_follows_the_reads_of_other_queues() {
 fn independent_work_passes_a_queue_that_is_held() {
     const SOURCE: &str =
         "kernel void take(global int *to, global const int *from) { *to = *from; }";
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let take = compute.program(SOURCE).build().unwrap().kernel("take").unwrap();
         let queues = [compute.new_queue().unwrap(), compute.new_queue().unwrap(), compute.clone()];
         let shared = compute.memory().access(KernelAccess::ReadOnly).buffer_from(&[5]).unwrap();
@@ -93,7 +93,7 @@ fn threads_with_queues_of_their_own_lose_no_update() {
 
 #[test]
 fn making_memory_does_not_wait_for_the_queue() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         drop(compute.buffer_from(&vec![0xFF_u8; 1 << 20]).unwrap());
         let gate = hold(&compute);
         let other = compute.new_queue().unwrap();
@@ -108,7 +108,7 @@ fn making_memory_does_not_wait_for_the_queue() {
 
 #[test]
 fn a_queue_waits_for_the_events_that_it_is_given() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let other = compute.new_queue().unwrap();
         let gate = hold(&compute);
         other.wait_for([&compute.marker().unwrap()]).unwrap();
@@ -121,7 +121,7 @@ fn a_queue_waits_for_the_events_that_it_is_given() {
 
 #[test]
 fn nothing_is_released_while_a_user_event_is_pending() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         // PoCL's objects each hold a reference to their context.
         let references = || compute.context().get(property::context::REFERENCE_COUNT).unwrap();
         let before = references();
@@ -136,7 +136,7 @@ fn nothing_is_released_while_a_user_event_is_pending() {
 
 #[test]
 fn a_queue_of_another_context_is_refused() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let (foreign, values) = (open(), compute.buffer::<f32>(1).unwrap());
         assert_says(values.on(&foreign).to_vec(), "another context");
         assert_says(foreign.wait_for([&compute.marker().unwrap()]), "event 0 belongs to another");
@@ -148,7 +148,7 @@ fn a_queue_of_another_context_is_refused() {
 
 #[test]
 fn a_held_queue_may_be_dropped_before_its_user_event() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let (gate, values) = (compute.user_event().unwrap(), compute.buffer::<u8>(1).unwrap());
         let held = compute.new_queue().unwrap();
         held.wait_for([gate.event()]).unwrap();

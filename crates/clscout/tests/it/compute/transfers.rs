@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::queues::hold;
-use super::{ADD, assert_says, on_each_driver, on_pocl};
+use super::{ADD, assert_says, on_cpu, on_each_driver};
 
 #[test]
 fn vectors_and_pinned_memory_make_the_round_trip() {
@@ -21,7 +21,7 @@ fn vectors_and_pinned_memory_make_the_round_trip() {
 
 #[test]
 fn a_transfer_that_is_dropped_or_forgotten_keeps_its_memory() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         // So large that the allocator gives it back to the system at once.
         const LEN: usize = 40 << 20;
         let buffers = [(); 2].map(|()| compute.buffer::<u8>(LEN).unwrap());
@@ -53,7 +53,7 @@ fn a_mapping_sees_a_kernel_and_the_next_kernel_sees_the_mapping() {
 
 #[test]
 fn a_buffer_whose_guard_was_forgotten_is_refused_until_it_is_mapped_again() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let add = compute.program(ADD).build().unwrap().kernel("add").unwrap();
         let mut values = compute.buffer_from(&[1.0_f32]).unwrap();
         mem::forget(values.map().unwrap());

@@ -6,7 +6,7 @@ use clscout::compute::{Compute, Element, KernelAccess};
 use clscout::property;
 use clscout_testkit::{Real, in_child};
 
-use super::{ADD, assert_says, first_device, on_each_driver, on_pocl, open};
+use super::{ADD, assert_says, first_device, on_cpu, on_each_driver, open};
 
 fn assert_fills<T: Element + PartialEq>(compute: &Compute, old: T, new: T, len: usize) {
     let buffer = compute.buffer_from(&vec![old; len + 2]).unwrap();
@@ -49,7 +49,7 @@ fn a_copy_that_overlaps_or_does_not_fit_is_refused() {
 
 #[test]
 fn a_range_outside_the_buffer_is_refused() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let buffer = compute.buffer::<u32>(4).unwrap();
         assert_says(buffer.view(2..5), "2..5 is not a range of 4 elements");
         assert_says(buffer.view(5..), "5..4 is not");
@@ -124,7 +124,7 @@ fn safe_code_never_sees_what_memory_held_before() {
 
 #[test]
 fn the_options_reach_the_driver() {
-    on_pocl(|compute| {
+    on_cpu(|compute| {
         let options = compute.memory().access(KernelAccess::ReadOnly).host_accessible();
         let flags = options.uninit_buffer::<u8>(1).unwrap().get(property::buffer::FLAGS).unwrap();
         assert_eq!(flags.bits(), 1 << 2 | 1 << 4);

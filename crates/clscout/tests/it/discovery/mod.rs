@@ -5,8 +5,11 @@ mod hardware;
 mod identity;
 mod listing;
 mod raw;
+// It compares with clinfo.
+#[cfg(target_os = "linux")]
 mod real;
-#[cfg(feature = "nvml")]
+// It reads sysfs.
+#[cfg(all(feature = "nvml", target_os = "linux"))]
 mod state;
 
 use clscout::{Device, Discovery};

@@ -1,16 +1,16 @@
 //! Isolated discovery gives what the drivers say, and leaves the caller as it was.
 
-use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use clscout::{Error, Object, Options, ProblemKind, Property, Silence, property};
-use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Real, Stage, id, in_child};
+use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Real, Stage, id, in_child, names};
 
-use super::{gpu, is_loaded, isolated, named};
+use super::{gpu, has_driver, has_loader, isolated, named};
 
 /// The descriptors, children and signal settings of this process.
+#[cfg(target_os = "linux")]
 fn state() -> String {
     let status = fs::read_to_string("/proc/thread-self/status").unwrap();
     let wanted = ["SigBlk", "SigIgn", "SigCgt"];
@@ -24,25 +24,30 @@ fn state() -> String {
     format!("{signals:?}, {children} children, {descriptors} descriptors")
 }
 
+/// The other processes of this one's machine.
+#[cfg(windows)]
+fn state() -> usize {
+    let machine = std::env::var("CLSCOUT_TEST_MACHINE").unwrap();
+    fs::read_dir(machine + "/processes").unwrap().count()
+}
+
 #[test]
 fn two_hundred_discoveries_leave_the_caller_untouched() {
     let machine = || isolated().drivers([gpu("bad"), gpu("good")]).build();
     in_child(machine, || {
-        let vendors = PathBuf::from(env::var_os("OCL_ICD_VENDORS").unwrap());
-        let library = vendors.with_file_name("drivers").join("libbad.so");
         let stages = [Stage::Load, Stage::DeviceList, Stage::DeviceQuery(id::NAME), Stage::Unload];
         let clash = Fault::AbortBeside("good".into());
         let faults =
             [Fault::Crash, Fault::Exit(0), Fault::ForkChild, Fault::ChangeSignalHandlers, clash];
         let before = state();
         for run in 0..200 {
-            gpu("bad").fault(stages[run % 4], faults[run % 5].clone()).install(&library);
+            gpu("bad").fault(stages[run % 4], faults[run % 5].clone()).replace_first();
             assert!(named(&clscout::discover(), "good").raw().is_none());
         }
-        gpu("bad").fault(Stage::Load, Fault::HangIgnoringSignals).install(&library);
+        gpu("bad").fault(Stage::Load, Fault::HangIgnoringSignals).replace_first();
         Options::new().timeout(Duration::from_millis(200)).discover();
         assert_eq!(state(), before);
-        assert!(!is_loaded("libgood.so") && !is_loaded("libOpenCL"));
+        assert!(!has_driver("good") && !has_loader());
     });
 }
 
@@ -50,10 +55,13 @@ fn two_hundred_discoveries_leave_the_caller_untouched() {
 fn a_worker_gives_the_answers_and_the_driver_that_this_process_gets() {
     let amd =
         Driver::new("amd").platform(Platform::amd().devices([Device::amd(3), Device::amd(4)]));
-    let machine = || isolated().driver(amd).drivers([Real::rusticl(), Real::oclgrind()]).build();
+    // PoCL's sizes follow the memory that is free.
+    let real: &[fn() -> Real] =
+        if cfg!(windows) { &[Real::cpu] } else { &[Real::rusticl, Real::oclgrind] };
+    let machine = || isolated().driver(amd).drivers(real.iter().map(|it| it())).build();
     in_child(machine, || {
         let found = clscout::discover();
-        assert_eq!(found.devices().count(), 4);
+        assert_eq!(found.devices().count(), 2 + real.len());
         for recorded in found.devices() {
             let compute = recorded.open().unwrap();
             let live = compute.device();
@@ -68,28 +76,33 @@ fn a_worker_gives_the_answers_and_the_driver_that_this_process_gets() {
 
 #[test]
 fn every_platform_knows_its_driver_with_and_without_a_worker() {
-    let expected = [
-        ("one", "two"),
-        ("other", "two"),
-        ("Portable Computing Language", "pocl"),
-        ("rusticl", "rusticl"),
-        ("Clover", "clover"),
-        ("Oclgrind", "oclgrind"),
-    ];
+    let expected: &[_] = if cfg!(windows) {
+        &[("one", r"\two.dll"), ("other", r"\two.dll"), ("Intel(R) OpenCL", r"\intelocl64.dll")]
+    } else {
+        &[
+            ("one", "-two.icd"),
+            ("other", "-two.icd"),
+            ("Portable Computing Language", "-pocl.icd"),
+            ("rusticl", "-rusticl.icd"),
+            ("Clover", "-clover.icd"),
+            ("Oclgrind", "-oclgrind.icd"),
+        ]
+    };
     for builder in [isolated(), Machine::builder()] {
         let two =
             Driver::new("two").platform(Platform::new("one")).platform(Platform::new("other"));
-        let builder = builder.drivers([gpu("idle").declining(-6), two]).drivers(Real::debian());
+        let builder = builder.drivers([gpu("idle").declining(-6), two]).drivers(Real::all());
         in_child(
             || builder.unsorted().build(),
             || {
                 let found = clscout::discover();
                 assert!(fs::exists(found.loader().unwrap()).unwrap());
                 assert_eq!(found.platforms().len(), expected.len());
-                for (platform, (name, file)) in found.platforms().zip(expected) {
+                for (platform, &(name, file)) in found.platforms().zip(expected) {
                     assert_eq!(platform.name().unwrap(), name);
-                    let icd = platform.driver().unwrap().icd().unwrap();
-                    assert!(icd.ends_with(&format!("-{file}.icd")), "{name}: {icd}");
+                    let driver = platform.driver().unwrap();
+                    let path = driver.icd().unwrap_or(driver.library());
+                    assert!(path.ends_with(file), "{name}: {path}");
                 }
             },
         );
@@ -123,9 +136,9 @@ fn a_lost_property_says_why_and_the_hook_says_what_we_wait_for() {
             let options = Options::new().timeout(Duration::from_secs(2));
             let found =
                 options.on_wait(move |subject| told.send(subject.to_owned()).unwrap()).discover();
-            assert!(
-                notices.iter().any(|n| n.contains("bad.icd") && n.contains("CL_DEVICE_PROFILE"))
-            );
+            assert!(notices.iter().any(
+                |n| n.contains(&names::registration("bad")) && n.contains("CL_DEVICE_PROFILE")
+            ));
 
             let silence = |device: &clscout::Device, key| match device.get::<String>(key) {
                 Err(Error::Unanswered { reason, .. }) => reason,

@@ -1,24 +1,31 @@
 //! A remembered choice: its stored form, and the way back to the device.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
 use clscout::isolate::Choice;
 use clscout::{Error, Options};
+use clscout_testkit::names::{library, registration};
 use clscout_testkit::{Builder, Device, Driver, Fault, Icd, Machine, Stage, id, in_child};
 
-use super::{gpu, is_loaded, isolated};
+use super::{gpu, has_driver, isolated};
 
 fn find(text: &str) -> clscout::Result<clscout::Device> {
     text.parse::<Choice>().unwrap().find()
 }
 
-/// Builds the machine, and gives these drivers' files the names `NAME.icd`.
+/// The choice of the device `mine`, with a hint of this driver.
+fn mine_under(driver: &str) -> String {
+    format!("mine-mine@{}", registration(driver))
+}
+
+/// Builds the machine, and gives these drivers' files names with no number.
 fn with_plain_names(builder: Builder, drivers: &[&str]) -> Machine {
     let machine = builder.build();
     for name in drivers {
-        fs::rename(machine.icd(name), machine.vendors().join(format!("{name}.icd"))).unwrap();
+        let numbered = machine.icd(name);
+        fs::rename(numbered, numbered.with_file_name(registration(name))).unwrap();
     }
     machine
 }
@@ -41,7 +48,10 @@ fn stored_forms_are_frozen() {
         || with_plain_names(isolated().driver(gpu("my gpu+")), &["my gpu+"]),
         || {
             let choice = Choice::of(&clscout::discover().devices().next().unwrap());
-            assert_eq!(choice.to_string(), "my-gpu-my-gpu@my%20gpu%2B.icd");
+            assert_eq!(
+                choice.to_string(),
+                format!("my-gpu-my-gpu@{}", registration("my%20gpu%2B"))
+            );
         },
     );
 }
@@ -66,9 +76,9 @@ fn a_good_hint_loads_that_driver_alone_with_and_without_isolation() {
         let machine = in_child(
             || with_plain_names(builder.drivers(drivers), &["mine"]),
             || {
-                let device = find("mine-mine@mine.icd").unwrap();
+                let device = find(&mine_under("mine")).unwrap();
                 device.open().unwrap().program("kernel void k() {}").build().unwrap();
-                assert_eq!(Choice::of(&device).to_string(), "mine-mine@mine.icd");
+                assert_eq!(Choice::of(&device).to_string(), mine_under("mine"));
             },
         );
         machine.inspect(|m| assert_eq!((m.loads("broken"), m.loads("mine")), (0, loads)));
@@ -82,10 +92,10 @@ fn a_stale_hint_falls_back_to_every_driver() {
         in_child(
             || with_plain_names(builder, &["other", "mine"]),
             || {
-                for stale in ["mine-mine@renamed.icd", "mine-mine@other.icd", "mine-mine"] {
-                    let device = find(stale).unwrap();
+                for stale in [mine_under("renamed"), mine_under("other"), "mine-mine".into()] {
+                    let device = find(&stale).unwrap();
                     device.open().unwrap();
-                    assert_eq!(Choice::of(&device).to_string(), "mine-mine@mine.icd");
+                    assert_eq!(Choice::of(&device).to_string(), mine_under("mine"));
                 }
                 let error = find("gone-gone@mine.icd").unwrap_err();
                 assert_eq!(error.to_string(), "no device has the id gone-gone");
@@ -97,19 +107,18 @@ fn a_stale_hint_falls_back_to_every_driver() {
 #[test]
 fn a_hint_loads_no_library_that_is_not_registered() {
     let machine = || {
-        let machine = isolated().drivers([gpu("mine"), gpu("stray")]).build();
-        fs::remove_file(machine.icd("stray")).unwrap();
+        let mut machine = isolated().drivers([gpu("mine"), gpu("stray")]).build();
+        machine.unregister("stray");
+        machine.set("STRAY", machine.library("stray").to_owned());
         machine
     };
     in_child(machine, || {
-        let drivers =
-            PathBuf::from(env::var_os("OCL_ICD_VENDORS").unwrap()).with_file_name("drivers");
-        env::set_current_dir(&drivers).unwrap();
-        for hint in ["libstray.so", "./libstray.so", drivers.join("libstray.so").to_str().unwrap()]
-        {
+        let path = env::var("STRAY").unwrap();
+        env::set_current_dir(Path::new(&path).parent().unwrap()).unwrap();
+        for hint in [library("stray"), format!("./{}", library("stray")), path] {
             assert!(find(&format!("stray-stray@{hint}")).is_err());
         }
-        assert!(!is_loaded("libstray.so"));
+        assert!(!has_driver("stray"));
     });
 }
 
@@ -150,11 +159,11 @@ fn a_driver_that_has_broken_since_is_an_error_and_never_enters_this_process() {
         in_child(
             || with_plain_names(isolated().drivers(drivers), &["mine"]),
             || {
-                let choice: Choice = "mine-mine@mine.icd".parse().unwrap();
+                let choice: Choice = mine_under("mine").parse().unwrap();
                 let options = Options::new().timeout(Duration::from_secs(2));
                 let error = choice.find_with(&options).unwrap_err();
                 assert!(matches!(error, Error::Unreachable { .. }), "{error}");
-                assert!(error.to_string().contains("mine") && !is_loaded("libmine.so"), "{error}");
+                assert!(error.to_string().contains("mine") && !has_driver("mine"), "{error}");
             },
         );
     }
@@ -166,7 +175,7 @@ fn a_driver_that_now_crashes_in_one_query_still_gives_its_device() {
     in_child(
         || with_plain_names(isolated().driver(mine), &["mine"]),
         || {
-            let compute = find("mine-mine@mine.icd").unwrap().open().unwrap();
+            let compute = find(&mine_under("mine")).unwrap().open().unwrap();
             let profile = compute.device().get(clscout::property::PROFILE);
             assert!(matches!(profile, Err(Error::Unanswered { .. })), "{profile:?}");
         },
@@ -181,7 +190,7 @@ fn a_driver_whose_thread_was_seen_to_crash_is_not_trusted_for_opening_quickly() 
         || isolated().drivers([mine, slow]).build(),
         || {
             let error = find("mine-mine").unwrap_err().to_string();
-            assert!(error.contains("crashed") && !is_loaded("libmine.so"), "{error}");
+            assert!(error.contains("crashed") && !has_driver("mine"), "{error}");
         },
     );
 }

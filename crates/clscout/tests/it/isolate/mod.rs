@@ -1,5 +1,5 @@
 //! Isolation as an application meets it. This test program is the application.
-#![cfg(all(feature = "isolate", target_os = "linux"))]
+#![cfg(all(feature = "isolate", any(target_os = "linux", windows)))]
 
 mod caller;
 mod choice;
@@ -8,16 +8,17 @@ mod real;
 #[cfg(feature = "nvml")]
 mod refresh;
 
-use std::{env, fs};
+use std::env;
 
-use clscout_testkit::{Builder, Device, Driver, Machine};
+use clscout_testkit::{Builder, Device, Driver, Machine, is_loaded, names};
 
 /// Set for the copies of this program that turn isolation on.
 const ISOLATED: &str = "CLSCOUT_TEST_ISOLATED";
 
 /// The test harness owns `main`, so its first statement has to go before it.
 #[used]
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(unix, unsafe(link_section = ".init_array"))]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
 static BEFORE_MAIN: extern "C" fn() = before_main;
 
 extern "C" fn before_main() {
@@ -36,9 +37,13 @@ fn gpu(name: &str) -> Driver {
     Driver::with_devices(name, [Device::gpu(name)])
 }
 
-/// Whether a library with this in its name is loaded into this process.
-fn is_loaded(library: &str) -> bool {
-    fs::read_to_string("/proc/self/maps").unwrap().contains(library)
+/// Whether this process has loaded the made-up driver of this name.
+fn has_driver(name: &str) -> bool {
+    is_loaded(&names::library(name))
+}
+
+fn has_loader() -> bool {
+    is_loaded(names::LOADER)
 }
 
 fn named(found: &clscout::Discovery, name: &str) -> clscout::Device {

@@ -1,19 +1,12 @@
 //! A device that a worker found is opened by loading only its driver.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
 use clscout::compute::Check;
 use clscout::{Error, Options};
-use clscout_testkit::{Device, Driver, Fault, Icd, Platform, Real, Stage, id, in_child};
+use clscout_testkit::{Device, Driver, Fault, Icd, Platform, Real, Stage, id, in_child, names};
 
-use super::{gpu, is_loaded, isolated, named};
-
-/// Replaces a made-up driver that this process has not loaded.
-fn update(name: &str, driver: &Driver) {
-    let vendors = PathBuf::from(env::var_os("OCL_ICD_VENDORS").unwrap());
-    driver.install(&vendors.with_file_name("drivers").join(format!("lib{name}.so")));
-}
+use super::{gpu, has_driver, has_loader, isolated, named};
 
 #[test]
 fn no_other_driver_is_loaded_under_either_version_of_the_extension() {
@@ -27,9 +20,7 @@ fn no_other_driver_is_loaded_under_either_version_of_the_extension() {
                 compute.program("kernel void k() {}").build().unwrap();
                 assert_eq!(compute.device().index().to_string(), "1:0");
                 assert!(compute.device().raw().is_some());
-                assert!(
-                    is_loaded("libmine.so") && !is_loaded("libother.so") && !is_loaded("libOpenCL")
-                );
+                assert!(has_driver("mine") && !has_driver("other") && !has_loader());
             },
         );
     }
@@ -81,7 +72,7 @@ fn a_device_is_found_by_what_it_is_when_the_order_has_changed() {
         || isolated().driver(cards(&[1, 2, 3])).build(),
         || {
             let devices: Vec<_> = clscout::discover().devices().collect();
-            update("amd", &cards(&[3, 2]));
+            cards(&[3, 2]).replace_first();
             for device in &devices[1..] {
                 assert_eq!(device.open().unwrap().device().pci_address(), device.pci_address());
             }
@@ -98,7 +89,10 @@ fn a_driver_that_is_gone_is_an_error_that_names_it() {
             let device = named(&clscout::discover(), "mine");
             fs::remove_file(device.platform().driver().unwrap().library()).unwrap();
             let error = device.open().unwrap_err().to_string();
-            assert!(error.contains("mine.icd") && error.contains("cannot be loaded"), "{error}");
+            assert!(
+                error.contains(&names::registration("mine")) && error.contains("cannot be loaded"),
+                "{error}"
+            );
         },
     );
 }
@@ -130,6 +124,7 @@ fn an_implementation_that_is_its_own_loader_opens() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_library_whose_name_is_not_utf8_opens() {
     use std::os::unix::ffi::OsStrExt as _;
 
@@ -161,7 +156,7 @@ fn an_entry_point_loads_no_other_driver() {
                 let finish: Finish = unsafe { std::mem::transmute(address) };
                 assert_eq!(finish(compute.queue().raw()), 0);
                 assert_eq!(compute.entry_point("clNoSuchFunctionKHR"), None);
-                assert!(!is_loaded("libbroken.so") && !is_loaded("libOpenCL"));
+                assert!(!has_driver("broken") && !has_loader());
             },
         );
     }
@@ -171,14 +166,15 @@ fn an_entry_point_loads_no_other_driver() {
 fn a_real_driver_gives_its_functions_beside_one_that_crashes() {
     let broken = gpu("broken").fault(Stage::Load, Fault::Crash);
     in_child(
-        || isolated().driver(broken).driver(Real::pocl()).build(),
+        || isolated().driver(broken).driver(Real::cpu()).build(),
         || {
             let compute = clscout::discover().select("cpu").unwrap().open().unwrap();
-            for name in ["clSVMAlloc", "clCreateBufferWithProperties", "clSetContentSizeBufferPoCL"]
-            {
+            let own =
+                if cfg!(windows) { "clHostMemAllocINTEL" } else { "clSetContentSizeBufferPoCL" };
+            for name in ["clSVMAlloc", "clCreateBufferWithProperties", own] {
                 assert!(compute.entry_point(name).is_some(), "{name}");
             }
-            assert!(!is_loaded("libbroken.so"));
+            assert!(!has_driver("broken"));
         },
     );
 }

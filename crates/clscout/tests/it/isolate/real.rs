@@ -6,7 +6,7 @@ use opencl3::context::Context;
 use opencl3::context::context::get_context_info;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, Device};
 
-use super::{gpu, is_loaded, isolated};
+use super::{gpu, has_driver, isolated};
 
 const SOURCE: &str = "kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }";
 
@@ -30,7 +30,7 @@ fn check(loader: fn() -> Builder, driver: fn() -> Real) {
         let again = Choice::of(&device).find().unwrap();
         assert_eq!(again.id(), device.id());
         computes(&again);
-        assert!(!is_loaded("libother.so"));
+        assert!(!has_driver("other"));
     });
     for loader_first in [false, true] {
         in_child(
@@ -57,11 +57,12 @@ fn with_condas_loader() -> Builder {
 }
 
 #[test]
-fn pocl() {
-    check(isolated, Real::pocl);
+fn the_cpu_driver() {
+    check(isolated, Real::cpu);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs rusticl")]
 fn rusticl() {
     check(isolated, Real::rusticl);
 }

@@ -1,12 +1,9 @@
 //! Fresh values of the state, with no new discovery.
 
-use std::env;
-use std::path::PathBuf;
-
 use clscout::{Options, ProblemKind};
-use clscout_testkit::{Device, Driver, Nvml, id, in_child};
+use clscout_testkit::{Device, Driver, Nvml, id, in_child, is_loaded, names};
 
-use super::{is_loaded, isolated};
+use super::isolated;
 
 #[test]
 fn nvml_is_asked_again_in_a_worker_and_no_opencl_driver_is_started() {
@@ -32,7 +29,7 @@ fn nvml_is_asked_again_in_a_worker_and_no_opencl_driver_is_started() {
 
         let opened = recovered.select("gpu").unwrap().open().unwrap();
         assert_eq!(opened.device().free_memory(), None);
-        assert!(!is_loaded("libnvidia-ml"));
+        assert!(!is_loaded(names::NVML));
     });
     // Once to find the device, and twice to open it: in a worker, and for good.
     assert!(machine.is_none_or(|machine| machine.loads("nv") <= 3));
@@ -45,8 +42,7 @@ fn amds_driver_is_asked_again_where_nothing_else_knows() {
         || {
             let found = clscout::discover();
             let fuller = Device::amd(3).set(id::GLOBAL_FREE_MEMORY_AMD, [2048_usize, 1024]);
-            let root = PathBuf::from(env::var_os("CLSCOUT_ROOT").unwrap());
-            Driver::with_devices("amd", [fuller]).install(&root.join("drivers/libamd.so"));
+            Driver::with_devices("amd", [fuller]).replace_first();
             let device = Options::new().refresh(&found).devices().next().unwrap();
             assert_eq!(device.free_memory(), Some(2 << 20));
         },
