@@ -10,8 +10,10 @@ SIDE := benches/compute fuzz tools/public-api
 export CLSCOUT_CONDA ?= $(TARGET)/conda
 # The oldest supported Rust, which also has the Windows and macOS targets.
 OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/oldest" cargo
+# The flags halve the time that Wine takes to start a program: it maps the file, and loads no COM.
 WINDOWS := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/windows" \
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
+    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--cfg windows_slim_errors -Clink-arg=-Wl,-s,--file-alignment=4096" \
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="$(CURDIR)/scripts/wine.sh"
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)

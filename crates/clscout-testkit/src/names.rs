@@ -10,6 +10,9 @@ pub const LOAD: &str = if cfg!(windows) { "LoadLibrary" } else { "dlopen" };
 pub const CRASH: &str = if cfg!(windows) { "0xC0000005" } else { "SIGSEGV" };
 /// What [`Fault::Abort`](crate::Fault::Abort) dies of.
 pub const ABORT: &str = if cfg!(windows) { "0xC0000409" } else { "SIGABRT" };
+/// A function that only [`Real::cpu`](crate::Real::cpu) has.
+pub const CPU_EXTENSION_FUNCTION: &str =
+    if cfg!(windows) { "clHostMemAllocINTEL" } else { "clSetContentSizeBufferPoCL" };
 
 /// The file name of a made-up driver's library.
 pub fn library(driver: &str) -> String {

@@ -22,6 +22,7 @@ fn a_measured_device_wins_over_one_that_only_looks_fast() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind and rusticl")]
 fn the_order_is_that_of_the_figures_in_json() {
     let machine = Machine::builder().drivers([Real::oclgrind(), Real::rusticl()]).build();
     let ran = clscout(&machine, &["select", "--fastest", "--json"]).exits(0);

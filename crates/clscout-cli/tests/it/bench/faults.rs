@@ -64,6 +64,7 @@ fn miscompiling(options: &str) -> Machine {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind")]
 fn kernels_that_compute_the_wrong_thing_give_no_figure() {
     // Every work-item takes its group's number for its own, and so the wrong input.
     let machine = miscompiling("-Dget_local_id=get_group_id");
@@ -76,6 +77,7 @@ fn kernels_that_compute_the_wrong_thing_give_no_figure() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind")]
 fn a_type_that_does_not_compile_costs_only_its_own_figure() {
     let machine = miscompiling("-Dmultiply_add_double=1");
     let document = clscout(&machine, &["bench", "--json", "--only", "fp32,fp64"]).exits(0).json();
@@ -84,6 +86,7 @@ fn a_type_that_does_not_compile_costs_only_its_own_figure() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind")]
 fn no_kernel_leaves_its_buffers_or_races() {
     let machine = Machine::builder().driver(Real::oclgrind()).env("OCLGRIND_DATA_RACES", "1");
     let log = tempfile::NamedTempFile::new().unwrap();

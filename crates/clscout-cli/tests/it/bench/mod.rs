@@ -1,8 +1,12 @@
 //! Tests of `bench` and `select --fastest`. None asserts a speed.
 
+// Its saved figures are Oclgrind's.
+#[cfg(target_os = "linux")]
 mod baseline;
 mod fastest;
 mod faults;
+// A layer makes PoCL look like a card.
+#[cfg(target_os = "linux")]
 mod limits;
 mod output;
 

@@ -1,6 +1,6 @@
 //! What a healthy machine prints.
 
-use clscout_testkit::{Machine, Real};
+use clscout_testkit::{Device, Machine, Real};
 
 use super::measured;
 use crate::binary::{Ran, clscout, command};
@@ -11,10 +11,12 @@ fn json_is_that_of_list_with_the_figures_added() {
     let ran = clscout(&machine, &["bench", "--json"]).exits(0);
     assert_eq!(ran.stderr, "");
     let mut document = ran.json();
-    assert_eq!(measured(&document["devices"][0]).len(), 9);
+    // Intel's runtime has half precision, and Oclgrind has not.
+    let has_fp16 = cfg!(windows);
+    assert_eq!(measured(&document["devices"][0]).len(), 9 + usize::from(has_fp16));
 
     let device = document["devices"][0].as_object_mut().unwrap();
-    assert!(device["fp16_gflops"].is_null() && device["seconds"].is_f64());
+    assert!(device["fp16_gflops"].is_number() == has_fp16 && device["seconds"].is_f64());
     for key in [
         "fp32_gflops",
         "fp64_gflops",
@@ -37,6 +39,7 @@ fn json_is_that_of_list_with_the_figures_added() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind and rusticl")]
 fn the_table_fits_the_terminal_and_has_a_bar_for_each_figure() {
     let machine = Machine::builder().drivers([Real::oclgrind(), Real::rusticl()]).build();
     for (columns, named) in [(40, false), (80, true), (120, true)] {
@@ -58,7 +61,8 @@ fn nothing_to_measure_is_status_1_with_valid_json() {
     let machine = Machine::with(Real::quick());
     let ran = clscout(&machine, &["bench", "--json", "-d", "memory > 1TB"]).exits(1);
     assert_eq!(ran.says("no device matches").json()["devices"], serde_json::json!([]));
-    clscout(&machine, &["bench", "--only", "fp16"]).exits(1).says("no device supports");
+    let machine = Machine::with_devices([Device::gpu("Single").without_fp64()]);
+    clscout(&machine, &["bench", "--only", "fp64"]).exits(1).says("no device supports");
 
     let ran = clscout(&Machine::empty(), &["bench", "--json"]).exits(1);
     assert_eq!(ran.json()["problems"][0]["kind"], "no-drivers");

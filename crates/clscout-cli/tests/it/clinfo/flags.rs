@@ -7,6 +7,7 @@ use super::{nvidia_in_slot, ours, rig, single_spaced, theirs, with_report};
 use crate::binary::{Ran, called, clscout};
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_binary_called_clinfo_is_clinfo() {
     let machine = rig();
     let link = called(&machine, "clinfo");
@@ -40,6 +41,7 @@ fn what_is_not_supported_is_refused_by_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn the_last_of_two_rival_flags_counts() {
     let machine = rig();
     for flags in [
@@ -62,6 +64,7 @@ fn pci_addresses_are_right() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn every_nvidia_slot_is_read_back_from_both_programs() {
     let platform = Platform::nvidia()
         .devices((0..32).map(|slot| nvidia_in_slot(slot).set(id::COMPILER_AVAILABLE, false)));
@@ -73,6 +76,7 @@ fn every_nvidia_slot_is_read_back_from_both_programs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn json_parses_where_clinfos_does_not() {
     let odd = Device::gpu("two\nlines \x1b[2J\u{9b}")
         .extension("cl_amd_copy_buffer_p2p")
@@ -112,6 +116,7 @@ fn newer_properties_are_shown() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_driver_that_crashes_clinfo_costs_only_itself() {
     let machine = Machine::builder()
         .driver(

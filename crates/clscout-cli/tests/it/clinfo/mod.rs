@@ -1,5 +1,7 @@
 //! `clscout clinfo`, and clinfo's reports as the source of a machine.
 
+// It compares with clinfo.
+#[cfg(target_os = "linux")]
 mod compare;
 mod corpus;
 mod flags;

@@ -50,6 +50,7 @@ fn grep(text: &str, words: &[&str]) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn every_form_describes_the_machine_that_it_came_from() {
     let real = Machine::builder().drivers(Real::all()).env("POCL_MEMORY_LIMIT", "1").build();
     for machine in [rig(), real] {
@@ -72,6 +73,7 @@ fn every_form_describes_the_machine_that_it_came_from() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn lists_give_names_and_indices() {
     let machine = rig();
     for flags in ["-l", "--raw -l"] {
@@ -88,6 +90,7 @@ fn lists_give_names_and_indices() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn the_broken_json_list_gives_its_devices() {
     let read = listed(&theirs(&rig(), "--json -l"));
     assert_eq!(column(&read["devices"], "index"), json!(["0:0", "0:1", "1:0"]));
@@ -97,6 +100,7 @@ fn the_broken_json_list_gives_its_devices() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_list_is_read_from_a_log() {
     let list = theirs(&rig(), "-l");
     let log: String = list.lines().map(|line| format!("2025-01-02T03:04:05Z {line}\n")).collect();
@@ -104,6 +108,7 @@ fn a_list_is_read_from_a_log() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_list_without_its_first_line_says_so() {
     let list = theirs(&rig(), "-l");
     let (_, rest) = list.split_once('\n').unwrap();
@@ -111,6 +116,7 @@ fn a_list_without_its_first_line_says_so() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn lines_that_a_terminal_broke_are_joined() {
     let machine = Machine::builder().driver(Real::pocl()).build();
     for flags in ["", "--raw", "--json"] {
@@ -132,6 +138,7 @@ fn a_report_that_mail_wrapped_says_so() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn extensions_that_mail_wrapped_in_json_are_kept() {
     let text = theirs(&rig(), "--json");
     let wrapped = with_report(&text.replace(" cl_khr_", "\ncl_khr_"), &["snapshot"]).json();
@@ -145,6 +152,7 @@ fn the_mere_start_of_an_extension_is_no_extension() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn one_device_is_read_as_part_of_a_machine() {
     let machine = rig();
     for (flags, index) in [("-d 0:1", "0:0"), ("--raw -d 0:1", "0:1"), ("--json -d 0:1", "0:0")] {
@@ -156,6 +164,7 @@ fn one_device_is_read_as_part_of_a_machine() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn the_null_platform_adds_no_device_even_after_grep() {
     let text = theirs(&rig(), "");
     for words in
@@ -205,6 +214,7 @@ fn older_labels_are_read() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn an_error_value_keeps_its_code() {
     let machine = Machine::with_devices([Device::gpu("Odd").error(id::GLOBAL_MEM_SIZE, -5)]);
     for flags in ["", "--raw", "--json"] {
@@ -214,6 +224,7 @@ fn an_error_value_keeps_its_code() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_value_that_is_cut_is_unknown() {
     let machine = Machine::with_devices([Device::gpu("Cut").memory(123_456_789_012)]);
     for (flags, end) in
@@ -230,6 +241,7 @@ fn a_value_that_is_cut_is_unknown() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn extensions_with_no_line_end_are_kept_only_where_the_report_could_end() {
     let first = |text: &str, end: &str| {
         let text = &text[..text.rfind(end).unwrap() + end.len()];
@@ -244,6 +256,7 @@ fn extensions_with_no_line_end_are_kept_only_where_the_report_could_end() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn text_glued_to_lines_changes_nothing() {
     let machine = rig();
     let shown = |text: &str| {
@@ -266,6 +279,7 @@ fn text_glued_to_lines_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn verbose_lists_the_lines_that_were_not_understood() {
     let text = theirs(&rig(), "").replacen(
         "  Device Vendor ",

@@ -17,7 +17,7 @@ fn diff(texts: &[String], arguments: &[&str]) -> Ran {
         fs::write(folder.join(number.to_string()), text).unwrap();
     }
     let mut ran = Ran::of(command(&machine, &["diff"]).args(arguments).current_dir(folder));
-    ran.stdout = ran.stdout.replace("./", "");
+    ran.stdout = ran.stdout.replace("./", "").replace(r".\\", "").replace(r".\", "");
     ran
 }
 
@@ -98,6 +98,7 @@ fn what_varies_among_alike_machines_makes_no_group() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_short_report_does_not_join_machines_that_differ() {
     let report = stdout(&mut usual(1).command("clinfo"));
     let short = report[..report.find("  Max compute units").unwrap()].to_owned();

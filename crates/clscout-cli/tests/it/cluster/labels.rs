@@ -51,6 +51,7 @@ fn each_label_is_a_machine_for_every_command() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn reports_are_split_in_each_form() {
     let nodes = [usual(1), usual(2), outdated(3)];
     for flags in [&[][..], &["--raw"], &["--json"]] {
@@ -143,6 +144,7 @@ fn a_node_that_fails_never_vanishes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_node_with_no_platform_is_named_though_its_report_has_no_problem() {
     let stream = interleaved(&[clinfo(&usual(1), &[]), clinfo(&Machine::empty(), &[])]);
     piped(stream, &["list", "--from", "-"]).exits(0).says("n2: ");
@@ -171,6 +173,7 @@ fn sruns_padded_numbers_and_broken_lines_are_undone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_margin_is_no_fleet() {
     let report = clinfo(&usual(1), &[]);
     let numbered: String =
@@ -223,6 +226,7 @@ fn machines_are_answered_for_before_the_stream_ends() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_report_that_a_timeout_has_cut_short_is_a_failure() {
     let report = clinfo(&usual(1), &[]);
     let start = report[..report.find("  Max compute units").unwrap()].to_owned();
@@ -259,11 +263,15 @@ fn nodes_that_are_down_for_one_cause_are_one_group() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_label_that_two_files_have_is_told_apart() {
     let machine = Machine::empty();
     for (file, node) in [("monday", usual(1)), ("tuesday", outdated(1))] {
         std::fs::write(machine.root().join(file), labelled("n1", &snapshot(&node))).unwrap();
     }
     let line = "clscout get driver_version -d 0:0 --from monday --from tuesday";
-    assert_eq!(super::shell(&machine, line).exits(0).stdout, "n1\t590.44\ntuesday:n1\t470.63\n");
+    assert_eq!(
+        super::recipes::shell(&machine, line).exits(0).stdout,
+        "n1\t590.44\ntuesday:n1\t470.63\n"
+    );
 }

@@ -3,21 +3,19 @@
 mod groups;
 mod labels;
 #[cfg(target_os = "linux")]
+mod recipes;
+#[cfg(target_os = "linux")]
 mod shells;
 #[cfg(target_os = "linux")]
 mod slurm;
 
-use std::env;
-use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::path::Path;
 
 use clscout_testkit::{Device, Driver, Machine, Platform, id};
 use serde_json::Value;
 
-use crate::binary::{CLSCOUT, Ran, clscout, command};
+use crate::binary::{Ran, clscout, command};
 
-const MANUAL: &str = include_str!("../../../../../docs/clusters.md");
 const NEW_DRIVER: &str = "590.44";
 const OLD_DRIVER: &str = "470.63";
 
@@ -69,32 +67,4 @@ fn outline(document: &Value) -> Vec<String> {
 /// The groups in a labelled stream.
 fn groups_in(stream: impl AsRef<[u8]>) -> Vec<String> {
     outline(&piped(stream, &["diff", "-", "--json"]).json())
-}
-
-/// The line of the manual that starts with `start` and holds `part`.
-fn recipe(start: &str, part: &str) -> String {
-    let mut lines = MANUAL.lines();
-    let found = lines.find(|line| line.starts_with(start) && line.contains(part));
-    found.unwrap_or_else(|| panic!("the manual has no `{start} … {part}`")).to_owned()
-}
-
-/// Runs a shell's command in the machine's folder, with clscout on the path.
-fn shell(machine: &Machine, line: &str) -> Ran {
-    let folder = folder_of_clscout();
-    let mut shell = machine.command("sh");
-    shell.env("PATH", format!("{folder}:{}", env::var("PATH").unwrap())).env_remove("COLUMNS");
-    Ran::of(shell.current_dir(machine.root()).args(["-c", line]))
-}
-
-fn folder_of_clscout() -> String {
-    Path::new(CLSCOUT).parent().unwrap().display().to_string()
-}
-
-/// The lines that make a shell's script run on `machine`.
-fn exports(machine: &Machine) -> String {
-    let line = |(name, value): (&OsStr, Option<&OsStr>)| match value {
-        Some(value) => format!("export {}='{}'\n", name.display(), value.display()),
-        None => format!("unset {}\n", name.display()),
-    };
-    machine.env().map(line).collect()
 }

@@ -4,7 +4,8 @@ use std::fs;
 
 use clscout_testkit::Machine;
 
-use super::{card, exports, node_with, outdated, recipe, shell, usual};
+use super::recipes::{exports, recipe, shell};
+use super::{card, node_with, outdated, usual};
 
 /// Five nodes, of which the third is outdated, the fourth lacks a card and the fifth has no clscout.
 struct Cluster {

@@ -6,7 +6,7 @@ use std::{env, fs, thread};
 
 use clscout_testkit::{Device, Driver, Machine, Real};
 
-use super::{MANUAL, exports, folder_of_clscout, recipe, shell};
+use super::recipes::{MANUAL, exports, folder_of_clscout, recipe, shell};
 
 fn cluster_folder() -> PathBuf {
     env::var_os("CLSCOUT_SLURM").expect("run this test with `make test-slurm`").into()

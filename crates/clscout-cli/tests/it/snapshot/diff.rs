@@ -157,6 +157,7 @@ fn a_selector_narrows_the_comparison() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_report_does_not_differ_from_its_machine() {
     let real = Machine::builder().drivers(Real::all()).build();
     for machine in [mixed(), real] {
@@ -170,6 +171,7 @@ fn a_report_does_not_differ_from_its_machine() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs clinfo")]
 fn a_report_differs_where_it_knows_better() {
     let before = Machine::with(nvidia([Device::nvidia(1).units(100)]));
     let report = path(&before, "report");

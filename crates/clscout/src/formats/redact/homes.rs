@@ -19,8 +19,15 @@ impl Homes {
         let mut paths = vec![b"/root".to_vec()];
         for home in homes {
             if home.has_root() && home.parent().is_some() {
+                // Windows takes either separator, so a path may be spelt with each.
                 let plain: PathBuf = home.components().collect();
-                paths.push(plain.into_os_string().into_encoded_bytes());
+                let plain = plain.into_os_string().into_encoded_bytes();
+                if cfg!(windows) {
+                    paths.push(
+                        plain.iter().map(|c| if is_separator(c) { b'/' } else { *c }).collect(),
+                    );
+                }
+                paths.push(plain);
             }
         }
         paths.sort_by_key(|path| std::cmp::Reverse(path.len()));

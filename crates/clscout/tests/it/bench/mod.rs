@@ -28,11 +28,12 @@ fn measures_all_it_supports(driver: fn() -> Real) {
 }
 
 #[test]
-fn pocl_gives_every_figure() {
-    measures_all_it_supports(Real::pocl);
+fn the_cpu_driver_gives_every_figure() {
+    measures_all_it_supports(Real::cpu);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs rusticl")]
 fn rusticl_gives_every_figure() {
     measures_all_it_supports(Real::rusticl);
 }
@@ -47,7 +48,7 @@ fn conda_drivers_give_every_figure_with_half_precision() {
 #[test]
 fn only_what_is_asked_for_is_measured_and_announced() {
     in_child(
-        || Machine::with(Real::oclgrind()),
+        || Machine::with(Real::quick()),
         || {
             let devices: Vec<_> = clscout::discover().devices().collect();
             let asked = [Figure::UploadPinned, Figure::Int32];
@@ -65,7 +66,7 @@ fn only_what_is_asked_for_is_measured_and_announced() {
 fn a_device_that_computes_nothing_has_no_figure_and_ranks_last() {
     let idle = || Driver::with_devices("idle", [Device::gpu("Idle")]);
     in_child(
-        || Machine::builder().driver(idle()).driver(Real::oclgrind()).build(),
+        || Machine::builder().driver(idle()).driver(Real::quick()).build(),
         || {
             let selection = Selector::any().rank(&clscout::discover());
             let reports = Bench::new().measure_all(selection.devices(), |_, _| {});

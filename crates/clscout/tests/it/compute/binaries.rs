@@ -1,7 +1,7 @@
 //! Programs from binaries and from SPIR-V, and functions by name.
 
 use clscout::compute::{Compute, Program};
-use clscout_testkit::Real;
+use clscout_testkit::{Real, names};
 
 use super::{assert_says, on, on_cpu, on_each_driver};
 
@@ -68,6 +68,7 @@ fn binaries_and_spirv_run_under_conda() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind")]
 fn spirv_is_refused_where_it_cannot_work() {
     on(Real::oclgrind, |compute| {
         let module = spirv();
@@ -83,7 +84,7 @@ fn spirv_is_refused_where_it_cannot_work() {
 #[test]
 fn the_loader_gives_opencls_functions_and_no_others() {
     on_cpu(|compute| {
-        for name in ["clEnqueueCopyBufferRect", "clSetContentSizeBufferPoCL"] {
+        for name in ["clEnqueueCopyBufferRect", names::CPU_EXTENSION_FUNCTION] {
             assert!(compute.entry_point(name).is_some(), "{name}");
         }
         for name in ["", "cl", "close", "malloc", "clFinish\0", "clNoSuchFunctionKHR"] {

@@ -37,7 +37,8 @@ fn output_on<T: Termination>(driver: Real, main: fn() -> T) -> String {
 #[test]
 fn devices_are_listed() {
     let output = output_of(list_devices::main);
-    assert!(output.contains("0:0 ") && output.contains("Portable Computing Language"), "{output}");
+    let platform = if cfg!(windows) { "Intel(R) OpenCL" } else { "Portable Computing Language" };
+    assert!(output.contains("0:0 ") && output.contains(platform), "{output}");
 }
 
 #[test]
@@ -77,7 +78,8 @@ fn chunks_stream_through_three_queues() {
 
 #[test]
 fn every_card_does_its_share() {
-    for driver in [Real::pocl_with_two_devices(), Real::oclgrind()] {
+    let two_devices = cfg!(target_os = "linux").then(Real::pocl_with_two_devices);
+    for driver in two_devices.into_iter().chain([Real::quick()]) {
         let output = output_on(driver, every_card::main);
         assert!(output.contains(" found ") && !output.contains(" found 0"), "{output}");
         assert!(output.ends_with("there are 1229 primes below 10000\n"), "{output}");

@@ -81,6 +81,7 @@ fn a_size_that_the_driver_refuses_keeps_its_code() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs two real drivers")]
 fn a_buffer_of_another_context_or_driver_never_reaches_the_driver() {
     in_child(
         || Machine::builder().drivers([Real::oclgrind(), Real::pocl()]).build(),

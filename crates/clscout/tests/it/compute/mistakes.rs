@@ -98,7 +98,7 @@ fn arguments_and_limits_are_checked_under_conda() {
 
 #[test]
 fn uneven_groups_run_where_the_device_has_them() {
-    on(Real::oclgrind, |compute| {
+    on(Real::quick, |compute| {
         let source = "kernel void mark(global int *x) { x[get_global_id(0)] = 1; }";
         let program = compute.program(source).options("-cl-std=CL2.0").build().unwrap();
         let marks = compute.buffer::<i32>(5).unwrap();
@@ -110,6 +110,7 @@ fn uneven_groups_run_where_the_device_has_them() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs PoCL")]
 fn a_number_is_no_sampler_and_a_missing_group_is_explained() {
     on(Real::pocl, |compute| {
         let program = compute.program(KERNELS).source("kernel void sample(sampler_t s) {}");

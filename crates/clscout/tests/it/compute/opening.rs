@@ -93,6 +93,7 @@ fn each_object_answers_by_key_by_name_and_as_text() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs PoCL")]
 fn every_object_is_released_on_drop() {
     on_cpu(|compute| {
         // PoCL's objects each hold a reference to their context.

@@ -30,7 +30,7 @@ fn names_files_and_lines(compute: Compute) {
     }
 
     let scratch = tempfile::tempdir().unwrap();
-    let files = ["one two", "thr\"ee"].map(|folder| {
+    let files = ["one two", if cfg!(windows) { "thr'ee" } else { "thr\"ee" }].map(|folder| {
         let folder = scratch.path().join(folder);
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("x.h"), "#include \"y.h\"\n").unwrap();
@@ -82,9 +82,12 @@ fn a_failed_build_has_its_code_its_options_and_all_of_its_log() {
 fn a_good_build_keeps_its_warnings() {
     on_cpu(|compute| {
         // The preprocessor makes one text of both, which is all that PoCL's own cache looks at.
-        for (source, warning) in [("#warning a", "2>:1:2: a"), ("\n#warning b", "2>:2:2: b")] {
+        for (source, place, text) in
+            [("#warning a", "2>:1:2:", " a"), ("\n#warning b", "2>:2:2:", " b")]
+        {
             let program = compute.program(ADD).source(source).build().unwrap();
-            assert!(program.log().contains(warning), "{}", program.log());
+            let log = program.log();
+            assert!(log.lines().any(|line| line.contains(place) && line.ends_with(text)), "{log}");
         }
     });
 }
@@ -124,14 +127,18 @@ fn options_may_span_lines() {
 
 fn finds_headers_in_any_folder(compute: Compute) {
     let scratch = tempfile::tempdir().unwrap();
-    for name in ["plain", "one two", "it's \"so\"\\ odd"] {
+    let odd = if cfg!(windows) { "it's só odd" } else { "it's \"so\"\\ odd" };
+    for name in ["plain", "one two", odd] {
         let folder = scratch.path().join(name);
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("x.h"), "\n#error found\n").unwrap();
         let builder = compute.program("#include <x.h>").include("missing").include(&folder);
         let Err(Error::Build { log, .. }) = builder.build() else { panic!("it builds") };
         let found = Diagnostic::parse_log(&log);
-        assert_eq!(found[0].to_string(), format!("{}/x.h:2:2: error: found", folder.display()));
+        assert_eq!(
+            found[0].to_string(),
+            format!("{}:2:2: error: found", folder.join("x.h").display())
+        );
     }
 }
 

@@ -132,6 +132,7 @@ fn the_options_reach_the_driver() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Oclgrind and PoCL")]
 fn threads_read_one_buffer_on_drivers_that_are_not_thread_safe() {
     for driver in [Real::oclgrind, Real::pocl_with_two_devices] {
         in_child(

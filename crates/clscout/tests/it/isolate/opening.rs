@@ -169,9 +169,9 @@ fn a_real_driver_gives_its_functions_beside_one_that_crashes() {
         || isolated().driver(broken).driver(Real::cpu()).build(),
         || {
             let compute = clscout::discover().select("cpu").unwrap().open().unwrap();
-            let own =
-                if cfg!(windows) { "clHostMemAllocINTEL" } else { "clSetContentSizeBufferPoCL" };
-            for name in ["clSVMAlloc", "clCreateBufferWithProperties", own] {
+            for name in
+                ["clSVMAlloc", "clCreateBufferWithProperties", names::CPU_EXTENSION_FUNCTION]
+            {
                 assert!(compute.entry_point(name).is_some(), "{name}");
             }
             assert!(!has_driver("broken"));
