@@ -2,6 +2,7 @@
 
 #![deny(unsafe_code)]
 
+mod choice;
 mod cli;
 mod commands;
 mod filter;

@@ -27,6 +27,7 @@ mod clinfo;
 mod completions;
 mod diff;
 mod doctor;
+mod env;
 mod get;
 mod list;
 mod man;
@@ -48,6 +49,7 @@ commands! {
     Snapshot => snapshot,
     Diff => diff,
     Run => run,
+    Env => env,
     Clinfo => clinfo,
     Bench => bench,
     Completions => completions,

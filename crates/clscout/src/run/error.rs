@@ -73,10 +73,28 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// No folder that outlasts a reboot can hold a library and is safe from other users.
+    #[non_exhaustive]
+    NoLastingFolder {
+        /// Each folder that was tried, and why it does not do.
+        tried: Vec<(PathBuf, io::Error)>,
+    },
 }
 
 fn shown(path: &Path) -> String {
     escape(&path.to_string_lossy()).into_owned()
+}
+
+fn no_folder(
+    f: &mut fmt::Formatter<'_>,
+    tried: &[(PathBuf, io::Error)],
+    name: &str,
+) -> fmt::Result {
+    f.write_str("no folder is safe for the program's drivers")?;
+    for (path, cause) in tried {
+        write!(f, "; {}: {}", shown(path), escape(&cause.to_string()))?;
+    }
+    write!(f, "; set {name} to a folder of your own")
 }
 
 impl fmt::Display for Error {
@@ -97,13 +115,8 @@ impl fmt::Display for Error {
                  or put the folder of ocl-icd 2.3 or later first in LD_LIBRARY_PATH",
                 shown(loader)
             ),
-            Self::NoPrivateFolder { tried } => {
-                f.write_str("no folder is safe for the program's drivers")?;
-                for (path, cause) in tried {
-                    write!(f, "; {}: {}", shown(path), escape(&cause.to_string()))?;
-                }
-                f.write_str("; set TMPDIR to a folder of your own")
-            }
+            Self::NoPrivateFolder { tried } => no_folder(f, tried, "TMPDIR"),
+            Self::NoLastingFolder { tried } => no_folder(f, tried, "XDG_STATE_HOME"),
             Self::Io { path, cause } => write!(f, "cannot read {}: {cause}", shown(path)),
             Self::TooFewCards { wanted, matching } => write!(
                 f,

@@ -38,7 +38,7 @@ use std::process::Command;
 use std::{env, io};
 
 pub use cards::{CardRequest, Reservation};
-use clscout_shim::CONTEXTS_VARIABLE;
+use clscout_shim::{CONTEXTS_VARIABLE, filter};
 pub use error::Error;
 use os::{Folder, LockFile};
 use plan::Plan;
@@ -51,9 +51,10 @@ use crate::machine::{Device, Discovery};
 use crate::problem::Subject;
 
 /// What makes a program see certain devices. Keep it until the program has ended: dropping it
-/// deletes its files.
+/// deletes its files, unless they [persist](Self::persist).
 #[derive(Debug)]
 pub struct Environment {
+    setup: Setup,
     folder: Folder,
     variables: Variables,
     cards: Option<LockFile>,
@@ -89,21 +90,22 @@ impl Environment {
         let plan = Plan::new(&view, &loader, layers.is_filtered())?;
         let (drivers, layer) = (&plan.libraries, plan.filter.is_some());
         tracing::debug!(loader = ?loader.path, ?drivers, layer, "hiding the other devices");
-        Self::new(|setup| {
-            if has_faulty_layer {
-                setup.switch_layers_off();
-            }
-            if let Some(libraries) = &plan.libraries {
-                setup.register(libraries)?;
-            }
-            if let Some(shown) = &plan.filter {
-                setup.filter(shown, &layers)?;
-            }
-            if let Some(uuids) = &plan.cuda_devices {
-                setup.set("CUDA_VISIBLE_DEVICES", uuids);
-            }
-            Ok(())
-        })
+        let mut setup = Setup::new();
+        if has_faulty_layer {
+            setup.switch_layers_off();
+        }
+        if let Some(libraries) = plan.libraries {
+            setup.register(libraries);
+        }
+        if let Some(shown) = &plan.filter {
+            // A choice that is made again inside itself gets the same files.
+            let is_in_force = layers.is_filtered() && view.is_everything();
+            setup.filter(&if is_in_force { String::new() } else { filter::write(shown) }, layers);
+        }
+        if let Some(uuids) = plan.cuda_devices {
+            setup.set("CUDA_VISIBLE_DEVICES", uuids);
+        }
+        Self::new(setup)
     }
 
     /// Shows the cards of `reservation`, and holds them until the environment is dropped or, after
@@ -147,6 +149,23 @@ impl Environment {
         self
     }
 
+    /// Moves the files to where they outlast this process and a reboot, so that the
+    /// [`variables`](Self::variables) can be saved. The same choice gets the same folder, under
+    /// `$XDG_STATE_HOME`. Folders that have long been idle are deleted once there are many.
+    ///
+    /// A reservation does not persist: it still ends when the environment is dropped.
+    ///
+    /// # Errors
+    ///
+    /// If there is no safe place for the files.
+    pub fn persist(mut self) -> Result<Self, Error> {
+        let (folder, variables) = os::persist(&self.setup)?;
+        tracing::debug!(folder = ?folder.path(), "keeping the files");
+        self.folder = folder;
+        self.variables.extend(variables);
+        Ok(self)
+    }
+
     /// The variables to set, and with `None` those to remove.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Option<&OsStr>)> {
         self.variables.iter().map(|(name, value)| (*name, value.as_deref()))
@@ -178,7 +197,9 @@ impl Environment {
         }
         let (platforms, layers) = (replay::platforms(view), Layers::in_force()?);
         tracing::debug!(platforms = platforms.len(), "replaying a machine");
-        let mut environment = Self::new(|setup| setup.replay(&platforms, &layers))?;
+        let mut setup = Setup::new();
+        setup.replay(&platforms, &layers);
+        let mut environment = Self::new(setup)?;
         // An enclosing replay's contexts hold for a part of it, but not for another file.
         if view.machine.source().is_some() && env::var_os(CONTEXTS_VARIABLE).is_some() {
             environment.variables.insert(CONTEXTS_VARIABLE, None);
@@ -186,13 +207,9 @@ impl Environment {
         Ok(environment)
     }
 
-    /// Calls `fill` on one new folder after another, until it works.
-    fn new(fill: impl Fn(&mut Setup<'_>) -> io::Result<()>) -> Result<Self, Error> {
-        let (folder, variables) = Folder::filled(|folder| {
-            let mut setup = Setup::new(folder);
-            fill(&mut setup).map(|()| setup.into_variables())
-        })?;
+    fn new(setup: Setup) -> Result<Self, Error> {
+        let (folder, variables) = Folder::filled(|folder| setup.write(folder))?;
         tracing::debug!(?variables, "the program's variables");
-        Ok(Self { folder, variables, cards: None })
+        Ok(Self { setup, folder, variables, cards: None })
     }
 }

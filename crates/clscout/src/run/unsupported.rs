@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::Error;
+use super::setup::{Setup, Variables};
 
 #[derive(Debug)]
 pub(super) enum Folder {}
@@ -20,7 +21,11 @@ impl Folder {
         match *self {}
     }
 
-    pub(super) fn write(&self, _: impl AsRef<Path>, _: &[u8]) -> io::Result<()> {
+    pub(super) fn append(&self, _: impl AsRef<Path>, _: &[u8]) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub(super) fn replace(&self, _: impl AsRef<Path>, _: &[u8]) -> io::Result<()> {
         match *self {}
     }
 
@@ -55,6 +60,10 @@ impl LockFile {
 }
 
 pub(super) fn check_support() -> Result<(), Error> {
+    Err(Error::Unsupported)
+}
+
+pub(super) fn persist(_: &Setup) -> Result<(Folder, Variables), Error> {
     Err(Error::Unsupported)
 }
 

@@ -45,6 +45,13 @@ impl View {
         Self { machine: machine.clone(), platforms }
     }
 
+    /// Whether these are all of the machine's platforms and devices, in its own order.
+    pub(super) fn is_everything(&self) -> bool {
+        let chosen = self.platforms.iter().map(|chosen| chosen.platform.index());
+        chosen.eq(self.machine.platforms().map(|platform| platform.index()))
+            && self.platforms.iter().all(VisiblePlatform::is_whole)
+    }
+
     /// The drivers of the chosen platforms, each once and in their order, if all are known.
     pub(super) fn drivers(&self) -> Option<Vec<&Driver>> {
         let mut drivers = Vec::new();

@@ -34,6 +34,7 @@ fn typed(machine: &Machine, line: &str) -> Ran {
     let path = env::join_paths([installed].into_iter().chain(env::split_paths(&others))).unwrap();
     let mut shell = machine.command("sh");
     shell.args(["-c", line]).current_dir(machine.root()).env("PATH", path);
+    shell.env("XDG_STATE_HOME", machine.root());
     Ran::of(shell.env_remove("COLUMNS").env_remove("CLICOLOR_FORCE"))
 }
 

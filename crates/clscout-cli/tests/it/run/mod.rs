@@ -3,6 +3,7 @@
 mod cards;
 mod clients;
 mod contexts;
+mod env;
 mod faulty;
 mod files;
 mod filter;

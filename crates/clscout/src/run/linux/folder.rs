@@ -7,10 +7,10 @@
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process;
 
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::place;
 use crate::run::Error;
@@ -18,7 +18,10 @@ use crate::sys::linux::{files, start_time};
 
 #[derive(Debug)]
 pub(in crate::run) struct Folder {
-    folder: TempDir,
+    path: PathBuf,
+    /// Deletes the folder of a run when it is dropped.
+    _temporary: Option<TempDir>,
+    file_mode: u32,
     lock: File,
 }
 
@@ -27,7 +30,7 @@ impl Folder {
     pub(in crate::run) fn filled<T>(
         fill: impl Fn(&Self) -> io::Result<T>,
     ) -> Result<(Self, T), Error> {
-        place::first_usable(|place| {
+        place::first_temporary(|place| {
             sweep(place);
             let folder = Self::create(place)?;
             fill(&folder).map(|result| (folder, result))
@@ -43,14 +46,38 @@ impl Folder {
         let lock = File::open(folder.path())?;
         // A file system may have no locks at all.
         let _ = lock.try_lock_shared();
-        Ok(Self { folder, lock })
+        Ok(Self { path: folder.path().into(), _temporary: Some(folder), file_mode: 0o600, lock })
     }
 
-    /// Writes a new file, or an empty one, for this user alone.
-    pub(in crate::run) fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    /// A folder that stays. Others may read it, since a service may run as another user.
+    pub(super) fn lasting(path: PathBuf) -> io::Result<Self> {
+        place::own_folder(&path, place::READABLE)?;
+        Ok(Self { lock: File::open(&path)?, path, _temporary: None, file_mode: 0o644 })
+    }
+
+    /// Adds to a file, which keeps its place in the order of the folder.
+    pub(in crate::run) fn append(&self, name: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
         // No truncation: ext4 would take it for a file being replaced, and write it to disk at once.
-        let path = self.path().join(name);
-        File::options().create(true).append(true).mode(0o600).open(path)?.write_all(bytes)
+        let path = self.path.join(name);
+        self.fill(&File::options().create(true).append(true).mode(0o600).open(path)?, bytes)
+    }
+
+    /// Writes a file in one step, unless it is right already. A program that has loaded the old one
+    /// keeps that.
+    pub(in crate::run) fn replace(&self, name: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+        let path = self.path.join(name);
+        if fs::read(&path).is_ok_and(|present| present == bytes) {
+            return Ok(());
+        }
+        let file = NamedTempFile::new_in(&self.path)?;
+        self.fill(file.as_file(), bytes)?;
+        file.persist(path)?;
+        Ok(())
+    }
+
+    fn fill(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
+        file.set_permissions(Permissions::from_mode(self.file_mode))?;
+        file.write_all(bytes)
     }
 
     /// Maps a file as the dynamic linker will. A loader passes over a layer that it cannot load in
@@ -62,7 +89,7 @@ impl Folder {
     }
 
     pub(in crate::run) fn path(&self) -> &Path {
-        self.folder.path()
+        &self.path
     }
 
     pub(super) fn lock(&self) -> &File {

@@ -1,12 +1,14 @@
 //! The private folder of a run, and the start of its program.
 
 mod folder;
+mod lasting;
 mod place;
 
 use std::io;
 use std::process::Command;
 
 pub(super) use folder::Folder;
+pub(super) use lasting::persist;
 
 pub(super) use crate::sys::linux::locks::LockFile;
 
