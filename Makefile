@@ -8,6 +8,8 @@ SIDE := benches/compute fuzz tools/public-api
 
 # Where the drivers and the toolchain from conda-forge are put.
 export CLSCOUT_CONDA ?= $(TARGET)/conda
+# Where the pinned Python tools are put.
+export CLSCOUT_VENV ?= $(TARGET)/python
 # The oldest supported Rust, which also has the Windows and macOS targets.
 OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/oldest" cargo
 # The flags halve the time that Wine takes to start a program: it maps the file, and loads no COM.
@@ -18,7 +20,8 @@ WINDOWS := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/w
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
-.PHONY: run test test-portable test-valgrind test-conda test-corpus test-packages test-slurm test-windows test-install lint portable api bench fuzz deb help
+.PHONY: run test test-python test-pip test-portable test-valgrind test-conda test-corpus test-packages \
+    test-slurm test-windows test-arm test-install test-dist lint portable api bench fuzz deb dist help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -27,6 +30,16 @@ run: ## List this machine's devices, or run `clscout $(ARGS)`
 test: ## Run the tests, on Debian's drivers and on made-up ones
 	@scripts/setup.sh test
 	$(TEST) --no-fail-fast
+	@$(MAKE) --no-print-directory test-python
+
+test-python: ## Run the tests of the Python module, with Debian's pyopencl and with PyPI's
+	@scripts/setup.sh test python
+	$(CARGO) build $(ALL) --bin clscout --example machine
+	CARGO_TARGET_DIR="$(TARGET)" "$(CLSCOUT_VENV)/bin/pytest"
+
+test-pip: ## Install the Python package from an sdist and from git, and use the result
+	@scripts/setup.sh test python
+	CARGO_TARGET_DIR="$(TARGET)" scripts/test-pip.sh
 
 test-portable: ## Run the isolation tests on the supervisor that macOS and Windows use
 	@scripts/setup.sh test
@@ -62,8 +75,8 @@ test-install: ## Install from the packaged crates and from git, and use the resu
 	@scripts/setup.sh test
 	CARGO_TARGET_DIR="$(TARGET)/install" scripts/test-install.sh
 
-lint: ## Run rustfmt, clippy, rustdoc and shellcheck, and build each feature alone
-	@scripts/setup.sh lint
+lint: ## Run rustfmt, clippy, rustdoc, shellcheck, ruff and mypy, and build each feature alone
+	@scripts/setup.sh lint python
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy $(ALL) --all-targets -- -D warnings
 	for crate in $(SIDE); do \
@@ -74,6 +87,9 @@ lint: ## Run rustfmt, clippy, rustdoc and shellcheck, and build each feature alo
 	RUSTDOCFLAGS="-D warnings" $(CARGO) doc $(ALL) --no-deps
 	scripts/check-features.sh
 	shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh benches/*.sh
+	"$(CLSCOUT_VENV)/bin/ruff" check
+	"$(CLSCOUT_VENV)/bin/ruff" format --check
+	"$(CLSCOUT_VENV)/bin/mypy"
 
 portable: ## Check the oldest supported Rust, Windows and macOS
 	@scripts/setup.sh conda-rust

@@ -57,6 +57,18 @@ conda_prefix() {
     echo "$*" >"$prefix/installed"
 }
 
+# Installs the pinned Python tools into a virtual environment of their own.
+python_tools() {
+    local root venv
+    root=$(cd "$(dirname "$0")/.." && pwd)
+    venv=${CLSCOUT_VENV:-$root/target/python}
+    ! cmp --silent "$root/python/requirements.txt" "$venv/installed" || return 0
+    echo "Missing, so installing into $venv: python/requirements.txt" >&2
+    /usr/bin/python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --requirement "$root/python/requirements.txt" >&2
+    cp "$root/python/requirements.txt" "$venv/installed"
+}
+
 have cargo || { echo "Install Rust first: https://rustup.rs" >&2; exit 1; }
 for wanted in "$@"; do
     case $wanted in
@@ -78,6 +90,8 @@ for wanted in "$@"; do
         need prometheus-node-exporter have prometheus-node-exporter
         need clustershell have clush
         need pdsh have dshbak
+        need libglib2.0-bin have gio
+        need systemd have systemd-analyze
         for program in clinfo clpeak ffmpeg git hashcat jq oclgrind; do
             need "$program" have "$program"
         done
@@ -88,6 +102,11 @@ for wanted in "$@"; do
         need slurm-client have srun
         need slurmctld test -x /usr/sbin/slurmctld
         need slurmd test -x /usr/sbin/slurmd
+        ;;
+    python)
+        need python3-venv /usr/bin/python3 -c 'import ensurepip'
+        install_missing
+        python_tools
         ;;
     valgrind) need valgrind have valgrind ;;
     lint) need shellcheck have shellcheck ;;

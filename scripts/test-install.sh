@@ -5,24 +5,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target/install}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-# Two real devices, whatever else the machine has.
-mkdir vendors
-cp /etc/OpenCL/vendors/pocl.icd vendors
-export OCL_ICD_VENDORS=$scratch/vendors POCL_DEVICES="pthread basic" POCL_MEMORY_LIMIT=1
-export XDG_CACHE_HOME=$scratch/cache
-unset OCL_ICD_FILENAMES CLSCOUT_DEVICE
-
-# expect TEXT COMMAND...: the command succeeds, and prints TEXT.
-expect() {
-    local wanted=$1 output
-    shift
-    output=$("$@") || { echo "failed: $*" >&2; exit 1; }
-    grep -qF -- "$wanted" <<<"$output" || { printf 'no "%s" from %s:\n%s\n' "$wanted" "$*" "$output" >&2; exit 1; }
-}
+# shellcheck source=scripts/installed.sh
+source "$root/scripts/installed.sh"
 
 does_every_job() {
     local clscout=$1/bin/clscout
