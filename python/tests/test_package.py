@@ -44,6 +44,13 @@ def test_the_command_is_the_one_that_was_installed_with_it(
     assert ran.stdout.startswith("clscout "), ran
 
 
+def test_an_editable_install_has_its_command_beside_the_interpreter(install, tmp_path):
+    subprocess.check_call([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"])
+    install(tmp_path / "checkout", tmp_path / "venv/bin/clscout")
+    command = [tmp_path / "venv/bin/python", "-m", "clscout", "--version"]
+    assert subprocess.check_output(command, cwd=tmp_path / "checkout").startswith(b"clscout ")
+
+
 def test_a_lost_command_is_an_error_that_says_what_to_do(install, tmp_path):
     install(tmp_path, tmp_path / "elsewhere/clscout")
     write_record(tmp_path, "lost/clscout")
