@@ -17,6 +17,12 @@ WINDOWS := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/w
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--cfg windows_slim_errors -Clink-arg=-Wl,-s,--file-alignment=4096" \
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="$(CURDIR)/scripts/wine.sh"
+ARM := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/arm" \
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(CURDIR)/scripts/qemu.sh"
+ARM_TESTS := frame::list
+# What `make dist` builds for.
+PLATFORMS ?= linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
@@ -71,9 +77,19 @@ test-windows: ## Run the tests as Windows programs under Wine, with Khronos's lo
 	$(WINDOWS) timeout --foreground 1h cargo test $(ALL) --target x86_64-pc-windows-gnu --tests \
 	    --no-fail-fast -- $(FILTER)
 
+test-arm: ## Run listing, kernels, `run`, replay and isolation on aarch64, under qemu-user
+	@scripts/setup.sh test conda-rust qemu
+	$(ARM) timeout --foreground 1h cargo test $(ALL) --target aarch64-unknown-linux-gnu --test it \
+	    --no-fail-fast -- $(or $(FILTER),$(ARM_TESTS))
+
 test-install: ## Install from the packaged crates and from git, and use the result
 	@scripts/setup.sh test
 	CARGO_TARGET_DIR="$(TARGET)/install" scripts/test-install.sh
+
+test-dist: dist ## Unpack what `make dist` builds, and use it
+	@scripts/setup.sh test old-glibc $(if $(filter windows-%,$(PLATFORMS)),wine) \
+	    $(if $(filter linux-aarch64,$(PLATFORMS)),qemu)
+	scripts/test-dist.sh "$(TARGET)/dist" $(PLATFORMS)
 
 lint: ## Run rustfmt, clippy, rustdoc, shellcheck, ruff and mypy, and build each feature alone
 	@scripts/setup.sh lint python
@@ -111,6 +127,7 @@ api: ## Compare the public API with its listing; CLSCOUT_BLESS=1 rewrites the li
 bench: ## Measure every speed target beside its peer
 	@scripts/setup.sh test bench
 	$(CARGO) build --locked --release --package clscout-cli
+	@$(MAKE) --no-print-directory dist PLATFORMS=linux-x86_64
 	$(CARGO) bench --locked --package clscout --all-features --benches --no-run
 	@for script in $(filter-out benches/lib.sh,$(wildcard benches/*.sh)); do bash $$script || exit; done
 
@@ -118,10 +135,15 @@ fuzz: ## Fuzz each reader for FUZZ_SECONDS (default 300)
 	@scripts/setup.sh test cargo-fuzz
 	scripts/fuzz.sh $(or $(FUZZ_SECONDS),300)
 
-deb: ## Build a Debian package, with man pages and completions, in target/debian
-	@scripts/setup.sh cargo-deb
+deb: ## Build a Debian package for this machine, with man pages and completions, in target/debian
+	@scripts/setup.sh deb
 	$(CARGO) build --locked --release --package clscout-cli
-	scripts/deb.sh "$(TARGET)"
+	scripts/deb.sh "$(TARGET)/release/clscout" "$(TARGET)/debian"
+
+dist: ## Build the archives, the wheels, the Debian package and their checksums, in target/dist
+	@scripts/setup.sh dist $(if $(filter windows-%,$(PLATFORMS)),mingw)
+	PATH="$(CLSCOUT_CONDA)/rust/bin:$(CLSCOUT_VENV)/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/portable" \
+	    scripts/dist.sh "$(TARGET)/dist" $(PLATFORMS)
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

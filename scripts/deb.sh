@@ -1,20 +1,36 @@
 #!/usr/bin/env bash
-# Packs the release binary with its man pages and completions. Usage: deb.sh TARGET_FOLDER
+# Packs a Linux binary for this processor as a Debian package. Usage: deb.sh BINARY OUTPUT_FOLDER
 set -euo pipefail
-cd "$(dirname "$0")/.."
+umask 022
 
-clscout=$1/release/clscout
-assets=$1/release/assets
-rm -rf "$assets"
-"$clscout" man "$assets/man1"
-gzip -9n "$assets"/man1/*.1
-for shell in bash fish zsh; do
-    "$clscout" completions "$shell" >"$assets/$shell"
-done
+binary=$(realpath "$1")
+mkdir -p "$2"
+tree=$(mktemp -d)
+trap 'rm -rf "$tree"' EXIT
+chmod 755 "$tree"
 
-package=$(cargo deb --package clscout-cli --no-build --no-strip)
-contents=$(dpkg-deb --contents "$package")
-for file in bin/clscout man1/clscout.1.gz man1/clscout-get.1.gz completions/clscout _clscout clscout.fish; do
-    grep -q "/$file\$" <<<"$contents" || { echo "$package lacks $file" >&2; exit 1; }
-done
-echo "$package"
+"$(dirname "$0")/stage.sh" "$tree/usr" "$(rustc --print host-tuple)" "$binary" "$binary"
+share=$tree/usr/share
+gzip -9n "$share"/man/man1/*.1
+mv "$share/zsh/site-functions" "$share/zsh/vendor-completions"
+rm -r "$share/powershell"
+cat "$share"/doc/clscout/LICENSE-MIT >"$share/doc/clscout/copyright"
+
+version=$("$binary" --version | cut -d ' ' -f 2)
+glibc=$(readelf --version-info "$binary" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+mkdir "$tree/DEBIAN"
+cat >"$tree/DEBIAN/control" <<END
+Package: clscout
+Version: $version-1
+Architecture: $(dpkg --print-architecture)
+Maintainer: The clscout contributors
+Section: utils
+Priority: optional
+Installed-Size: $(du -sk "$tree/usr" | cut -f 1)
+Depends: libc6 (>= ${glibc#GLIBC_})
+Recommends: ocl-icd-libopencl1 | libopencl1
+Description: list, choose, diagnose, record and benchmark OpenCL devices
+ clscout finds the OpenCL devices of a machine, says what each can do, picks the
+ right one, and explains what is broken when there is none.
+END
+dpkg-deb --root-owner-group -Zxz --build "$tree" "$2"

@@ -11,6 +11,14 @@ export OCL_ICD_VENDORS=$scratch/vendors POCL_DEVICES="pthread basic" POCL_MEMORY
 export XDG_CACHE_HOME=$scratch/cache XDG_STATE_HOME=$scratch/state
 unset OCL_ICD_FILENAMES CLSCOUT_DEVICE PYTHONPATH
 
+# Leaves on the PATH only the system's programs, without Rust and without a clscout.
+leave_rust_out() {
+    mkdir path
+    ln -s /usr/bin/* path
+    rm -f path/{cargo,rustc,rustup,clscout}
+    export PATH=$scratch/path
+}
+
 # expect TEXT COMMAND...: the command succeeds, and prints TEXT.
 expect() {
     local wanted=$1 output

@@ -140,9 +140,30 @@ for wanted in "$@"; do
         install_missing
         "$scripts/make-wine-prefix.sh"
         ;;
-    cargo-deb | cargo-fuzz)
-        cargo "${wanted#cargo-}" --version >/dev/null 2>&1 || cargo install --locked "$wanted"
+    qemu)
+        need qemu-user have qemu-aarch64
+        need gcc-aarch64-linux-gnu have aarch64-linux-gnu-gcc
+        need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/lib/libc.so
+        install_missing
+        "$scripts/make-arm-sysroot.sh"
         ;;
+    deb)
+        need binutils have readelf
+        need dpkg have dpkg-deb
+        need jq have jq
+        ;;
+    dist)
+        need zip have zip
+        "$0" deb python conda-rust
+        "$CLSCOUT_VENV/bin/pip" install --quiet ziglang==0.17.1 >&2
+        ;;
+    old-glibc)
+        for program in file patchelf unzip; do
+            need "$program" have "$program"
+        done
+        conda_prefix glibc sysroot_linux-64=2.17 ocl-icd=2.3.2
+        ;;
+    cargo-fuzz) cargo fuzz --version >/dev/null 2>&1 || cargo install --locked cargo-fuzz ;;
     *) echo "setup.sh: unknown need: $wanted" >&2; exit 2 ;;
     esac
     install_missing

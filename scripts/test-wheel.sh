@@ -11,10 +11,7 @@ pipx=${CLSCOUT_VENV:-$root/target/python}/bin/pipx
 # shellcheck source=scripts/installed.sh
 source "$root/scripts/installed.sh"
 
-mkdir path
-ln -s /usr/bin/* path
-rm -f path/{cargo,rustc,rustup,clscout}
-export PATH=$scratch/path
+leave_rust_out
 
 echo "== In a virtual environment"
 /usr/bin/python3 -m venv venv
