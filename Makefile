@@ -12,15 +12,15 @@ export CLSCOUT_CONDA ?= $(TARGET)/conda
 export CLSCOUT_VENV ?= $(TARGET)/python
 # The oldest supported Rust, which also has the Windows and macOS targets.
 OLDEST := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/oldest" cargo
-# The flags halve the time that Wine takes to start a program: it maps the file, and loads no COM.
+# With sections aligned to pages, Wine maps a program instead of reading it, and starts it sooner.
 WINDOWS := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/windows" \
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
-    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--cfg windows_slim_errors -Clink-arg=-Wl,-s,--file-alignment=4096" \
+    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-Clink-arg=-Wl,-s,--file-alignment=4096" \
     CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="$(CURDIR)/scripts/wine.sh"
 ARM := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/arm" \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(CURDIR)/scripts/qemu.sh"
-ARM_TESTS := frame::list
+ARM_TESTS := frame::list:: isolate:: run::filter:: run::replay:: compute::launches
 # What `make dist` builds for.
 PLATFORMS ?= linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.

@@ -16,6 +16,8 @@ if [ ! -f "$prefix/installed" ]; then
         --target "$scratch" intel-opencl-rt==2026.2.1 tbb==2023.2.0
     scripts/wine.sh reg add 'HKLM\SOFTWARE\Khronos\OpenCL\Vendors' /f \
         /v 'C:\windows\intel\intelocl64.dll' /t REG_DWORD /d 0 >/dev/null
+    # Wine would search these at the start of every process.
+    scripts/wine.sh reg delete 'HKLM\SOFTWARE\Microsoft\Windows NT\CurrentVersion\Time Zones' /f >/dev/null
     rm -rf "$windows/intel"
     mv "$scratch/Library/bin" "$windows/intel"
     mv "$windows/intel/OpenCL.dll" "$windows/system32/opencl.dll"

@@ -95,3 +95,14 @@ pub use nvml::Nvml;
 pub use platform::Platform;
 pub use real::{Real, conda_prefix};
 pub use recording::recording_path;
+
+/// Whether the tests run under Wine or qemu, where a process takes some 30 times as long to start.
+pub const IS_SLOW: bool = cfg!(any(windows, not(target_arch = "x86_64")));
+
+/// The seconds of `--timeout` for runs that meet a hang. A healthy driver needs less, even under load.
+pub const TIMEOUT: &str = if IS_SLOW { "5" } else { "2" };
+
+/// [`TIMEOUT`], for the library.
+pub fn timeout() -> std::time::Duration {
+    std::time::Duration::from_secs(TIMEOUT.parse().expect("it is a number"))
+}

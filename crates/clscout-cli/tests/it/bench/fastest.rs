@@ -38,7 +38,8 @@ fn the_order_is_that_of_the_figures_in_json() {
 
 #[test]
 fn only_matching_devices_are_measured() {
-    let ran = clscout(&machine(), &["select", "--fastest", "--by", "int32", "software"]).exits(0);
+    let ran =
+        clscout(&machine(), &["select", "--fastest", "--by", "int32", "name != Big"]).exits(0);
     assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("1:0\n", ""));
 }
 

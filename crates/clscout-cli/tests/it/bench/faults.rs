@@ -1,6 +1,6 @@
 //! A device that fails costs its own figures and no others.
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage};
+use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, TIMEOUT};
 
 use super::measured;
 use crate::binary::clscout;
@@ -40,7 +40,9 @@ fn the_bars_of_the_one_device_that_works_carry_its_name() {
     let text = clscout(&machine, &["bench", "--only", "int32,latency"]).exits(0).stdout;
     let bars: Vec<_> = text.lines().filter(|line| line.contains('█')).collect();
     assert_eq!(bars.len(), 2, "{text}");
-    assert!(bars.iter().all(|line| line.contains("1:0 Oclgrind")), "{text}");
+    let name = clscout(&machine, &["get", "name", "-d", "1:0"]).stdout;
+    let label = format!("1:0 {}", name.split_whitespace().next().unwrap());
+    assert!(bars.iter().all(|line| line.contains(&label)), "{text}");
 }
 
 #[test]
@@ -49,7 +51,8 @@ fn a_driver_that_keeps_hanging_is_given_up() {
     let driver = Driver::with_devices("stuck", (0..4).map(hanging)).log_calls();
     let machine = Machine::with(driver);
     // With no copies before the launch, a busy machine cannot use up the timeout first.
-    let ran = clscout(&machine, &["bench", "--json", "--timeout", "2", "--only", "fp32"]).exits(1);
+    let ran =
+        clscout(&machine, &["bench", "--json", "--timeout", TIMEOUT, "--only", "fp32"]).exits(1);
     let document = ran.says("no device could be measured").json();
     let kinds: Vec<_> =
         document["problems"].as_array().unwrap().iter().map(|p| &p["kind"]).collect();

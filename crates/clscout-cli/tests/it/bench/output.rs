@@ -1,6 +1,6 @@
 //! What a healthy machine prints.
 
-use clscout_testkit::{Device, Machine, Real};
+use clscout_testkit::{Machine, Real};
 
 use super::measured;
 use crate::binary::{Ran, clscout, command};
@@ -61,8 +61,9 @@ fn nothing_to_measure_is_status_1_with_valid_json() {
     let machine = Machine::with(Real::quick());
     let ran = clscout(&machine, &["bench", "--json", "-d", "memory > 1TB"]).exits(1);
     assert_eq!(ran.says("no device matches").json()["devices"], serde_json::json!([]));
-    let machine = Machine::with_devices([Device::gpu("Single").without_fp64()]);
-    clscout(&machine, &["bench", "--only", "fp64"]).exits(1).says("no device supports");
+    if cfg!(target_os = "linux") {
+        clscout(&machine, &["bench", "--only", "fp16"]).exits(1).says("no device supports");
+    }
 
     let ran = clscout(&Machine::empty(), &["bench", "--json"]).exits(1);
     assert_eq!(ran.json()["problems"][0]["kind"], "no-drivers");

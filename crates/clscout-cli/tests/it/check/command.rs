@@ -86,7 +86,8 @@ fn a_pasted_report_with_an_empty_rusticl_gets_its_fix() {
         unwrapped(&ran.stdout).contains("darktable needs OpenCL 1.2 (opencl is 1.1"),
         "{ran:?}"
     );
-    assert!(ran.stdout.contains("fix: export RUSTICL_ENABLE="), "{ran:?}");
+    let fix = if cfg!(windows) { "$env:RUSTICL_ENABLE =" } else { "fix: export RUSTICL_ENABLE=" };
+    assert!(ran.stdout.contains(fix), "{ran:?}");
 }
 
 #[test]
@@ -135,7 +136,10 @@ fn bad_input_has_status_2() {
         (&["dartkable"][..], "did you mean `darktable`?"),
         (&["llama"], "did you mean `llama.cpp`?"),
         (&["gpu and fp64"], "a selector goes after -d"),
-        (&["absent.toml"], "absent.toml: No such file"),
+        (
+            &["absent.toml"],
+            if cfg!(windows) { "absent.toml: File not found" } else { "absent.toml: No such file" },
+        ),
         (&[&file], "bad.toml: line 4: unknown key `selecter`"),
         (&["-d", "memroy > 1"], "did you mean `memory`?"),
         (&["--count", "0"], "whole number from 1"),

@@ -52,7 +52,7 @@ fn the_line_stays_one_short_line() {
 fn with_working_each_card_must_run_a_kernel() {
     let crashing = Device::gpu("Crashing").fault(Stage::Launch, Fault::Crash);
     let machine = (Machine::builder().driver(Driver::with_devices("bad", [crashing])))
-        .driver(Real::pocl())
+        .driver(Real::cpu())
         .unsorted()
         .build();
     assert_eq!(clscout(&machine, &["check", "-d", "any"]).exits(0).stdout, "ok: 2 cards usable\n");
@@ -81,7 +81,7 @@ fn no_machine_of_a_fleet_vanishes() {
     let from = folder.to_str().unwrap();
 
     let arguments = ["check", "-d", BIG, "--count", "2", "--from", from];
-    let text = clscout(&host, &arguments).exits(1).stdout.replace(from, "");
+    let text = clscout(&host, &arguments).exits(1).stdout.replace(from, "").replace('\\', "/");
     let starts = [
         "/node1: ok: 2 cards usable",
         "/node2: not ok: 1 of 2 cards usable",

@@ -54,7 +54,10 @@ fn darktable_judges_each_device() {
             (gpu().set(id::IMAGE_SUPPORT, false), "images"),
             (gpu().set(ENDIAN_LITTLE, false), "byte-order"),
             (gpu().set(id::VERSION, "OpenCL 2.0 beignet 1.3"), "blacklist"),
-            (gpu().set(id::VERSION, "OpenCL 3.0 NEO"), "usable"),
+            (
+                gpu().set(id::VERSION, "OpenCL 3.0 NEO"),
+                if cfg!(windows) { "windows-blacklist" } else { "usable" },
+            ),
             (gpu().error(id::GLOBAL_MEM_SIZE, -6), "unknown memory"),
             (Device::cpu("CPU").error(id::GLOBAL_MEM_SIZE, -6), "type"),
         ],

@@ -143,7 +143,7 @@ fn a_context_is_made_only_for_a_line_that_needs_one() {
     for flags in ["-l", "--prop name", "--json --prop mem_size"] {
         assert_eq!(ours(&machine, flags).exits(0).stderr, "", "{flags}");
     }
-    let text = ours(&machine, "").exits(0).says("SIGSEGV").stdout;
+    let text = ours(&machine, "").exits(0).says(names::CRASH).stdout;
     assert!(
         text.contains("<getWGsizes: no answer : crash>") && text.contains("Global memory size")
     );

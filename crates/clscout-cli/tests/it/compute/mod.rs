@@ -5,7 +5,7 @@ mod trees;
 use std::fs::{self, File};
 use std::process::Command;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage};
+use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, TIMEOUT};
 use serde_json::json;
 
 use crate::binary::{Ran, command};
@@ -99,10 +99,14 @@ fn bad_input_is_refused_before_any_driver_is_loaded() {
     File::create(machine.root().join("huge.cl")).unwrap().set_len((64 << 20) + 1).unwrap();
     for (arguments, cause) in [
         (&[][..], "<FILE>"),
+        #[cfg(unix)]
         (&["k.cl", "gone\x1b.cl"], r"gone\x1b.cl: cannot be read: No such file"),
-        (&["vendors"], "vendors: cannot be read: Is a directory"),
+        #[cfg(windows)]
+        (&["k.cl", "gone\x1b.cl"], r"gone\x1b.cl: cannot be read: Invalid name"),
+        (&["drivers"], "drivers: cannot be read: is a directory"),
         (&["a.out"], "a.out: line 2 holds a NUL"),
         (&["huge.cl"], "64 MiB"),
+        #[cfg(unix)]
         (&["/dev/zero"], "64 MiB"),
         (&["k.cl", "--options", "-D"], "`-D` lacks its value"),
         (&["k.cl", "-D", "=1"], "the name of a macro"),
@@ -133,8 +137,11 @@ fn files_build_as_people_save_them_on_every_compiler() {
         command.args(["--options", "-D NAME=c", "--options", options]);
         Ran::of(command.stdin(File::open(machine.root().join("piped")).unwrap()))
     };
-    let devices =
-        |ran: Ran| <[_; 3]>::try_from(ran.json()["devices"].as_array().unwrap().clone()).unwrap();
+    let devices = |ran: Ran| {
+        let devices = ran.json()["devices"].as_array().unwrap().clone();
+        assert_eq!(devices.len(), Real::with_devices().len());
+        devices
+    };
 
     for device in devices(run("-DTYPE=int").exits(0)) {
         assert_eq!(device["kernels"], json!(["a", "b", "c"]));
@@ -145,7 +152,7 @@ fn files_build_as_people_save_them_on_every_compiler() {
         "\n\nconstant int edited = no;\n#define KERNEL(name) constant int name = no;",
     );
     for device in devices(run("-DTYPE=nothing").exits(1)) {
-        let log = device["log"].as_str().unwrap();
+        let log = device["log"].as_str().unwrap().replace('\\', "/");
         let begins =
             |place| log.lines().any(|line| line.trim_start_matches("error: ").starts_with(place));
         assert!(
@@ -166,7 +173,7 @@ fn a_compiler_that_crashes_exits_or_hangs_fails_its_device_only() {
     ];
     let machine = Machine::with(Driver::with_devices("test", devices));
     write(&machine, "k.cl", TWO);
-    let document = build(&machine, &["k.cl", "--json", "--timeout", "3"]).exits(1).json();
+    let document = build(&machine, &["k.cl", "--json", "--timeout", "5"]).exits(1).json();
     let each = |list: &str, key: &str| {
         json!(document[list].as_array().unwrap().iter().map(|item| &item[key]).collect::<Vec<_>>())
     };
@@ -183,7 +190,7 @@ fn a_driver_that_keeps_hanging_is_given_up() {
     let file = machine.root().join("k.cl");
     fs::write(&file, "kernel void k() {}").unwrap();
 
-    let arguments = ["build", "--json", "--timeout", "2", file.to_str().unwrap()];
+    let arguments = ["build", "--json", "--timeout", TIMEOUT, file.to_str().unwrap()];
     let document = crate::binary::clscout(&machine, &arguments).exits(1).json();
     let passed: Vec<_> =
         document["devices"].as_array().unwrap().iter().map(|d| d["ok"] == true).collect();

@@ -23,20 +23,26 @@ fn conda() -> [Machine; 2] {
 fn each_file_is_a_program_of_its_own() {
     let machine = with_two_kernels([Device::gpu("A"), Device::gpu("B")]);
     write(&machine, "same.cl", TWO);
-    write(&machine, "none\x1b.cl", "");
+    // Windows allows no escape character in a name.
+    let (none, shown) =
+        if cfg!(windows) { ("none.cl", "none.cl") } else { ("none\x1b.cl", r"none\x1b.cl") };
+    write(&machine, none, "");
     let passed = build(&machine, &["--each", "k.cl", "same.cl"]).exits(0).stdout;
     assert!(passed.starts_with("== k.cl\n0:0 A: ok\n"), "{passed}");
     assert!(passed.ends_with("\n\nFiles that passed: 2 of 2.\n"), "{passed}");
 
-    let failed = build(&machine, &["--each", "none\x1b.cl", "k.cl"]).exits(1).stdout;
-    assert!(failed.ends_with("Files that passed: 1 of 2.\nFailed: none\\x1b.cl\n"), "{failed}");
-    let document = build(&machine, &["--each", "none\x1b.cl", "k.cl", "--json"]).exits(1).json();
+    let failed = build(&machine, &["--each", none, "k.cl"]).exits(1).stdout;
+    assert!(
+        failed.ends_with(&format!("Files that passed: 1 of 2.\nFailed: {shown}\n")),
+        "{failed}"
+    );
+    let document = build(&machine, &["--each", none, "k.cl", "--json"]).exits(1).json();
     let rows = devices(&document).iter().map(|it| json!([it["file"], it["index"], it["ok"]]));
     assert_eq!(
         rows.collect::<Value>(),
         json!([
-            ["none\x1b.cl", "0:0", false],
-            ["none\x1b.cl", "0:1", false],
+            [none, "0:0", false],
+            [none, "0:1", false],
             ["k.cl", "0:0", true],
             ["k.cl", "0:1", true]
         ])
@@ -84,7 +90,7 @@ fn places_its_diagnostics(machine: &Machine) {
     for device in devices(&document) {
         assert!(device["diagnostics"].as_array().unwrap().contains(&error), "{device}");
     }
-    let text = build(machine, &arguments).exits(1).stdout;
+    let text = build(machine, &arguments).exits(1).stdout.replace('\\', "/");
     for start in [&format!("a b.cl:3:27: error: {message}"), "in c/x.h:2:2: warning: old"] {
         assert_eq!(text.lines().filter(|line| line.starts_with(start)).count(), 1, "{text}");
     }

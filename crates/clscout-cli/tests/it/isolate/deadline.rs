@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage};
+use clscout_testkit::{Device, Driver, Fault, IS_SLOW, Machine, Real, Stage};
 
 use super::{TIMEOUT, gpu};
 use crate::binary::clscout;
@@ -37,13 +37,14 @@ fn build_stops_trying_once_hangs_have_used_up_the_time() {
 fn a_driver_that_stalls_before_it_crashes_uses_up_the_time_too() {
     let devices = (0..64).map(|n| Device::gpu(&format!("gpu {n}")));
     let driver = Driver::with_devices("d0", devices).log_calls();
-    let driver = driver.fault(Stage::Build, Fault::Sleep(800)).fault(Stage::Build, Fault::Crash);
+    let (stall, timeout) = if IS_SLOW { (2400, "3") } else { (800, "1") };
+    let driver = driver.fault(Stage::Build, Fault::Sleep(stall)).fault(Stage::Build, Fault::Crash);
     let machine = Machine::builder().driver(driver).build();
     let file = machine.root().join("k.cl");
     fs::write(&file, "kernel void k() {}").unwrap();
-    let ran = clscout(&machine, &["build", "--json", "--timeout", "1", file.to_str().unwrap()]);
+    let ran = clscout(&machine, &["build", "--json", "--timeout", timeout, file.to_str().unwrap()]);
     assert_eq!(ran.exits(1).json()["devices"].as_array().unwrap().len(), 64);
-    // Each eight devices cost 0.8 s of the 3.5.
+    // Each eight devices cost 0.8 of the 3.5 timeouts.
     assert!(hangs(&machine, 1, Stage::Build) <= 40);
 }
 
@@ -51,8 +52,9 @@ fn a_driver_that_stalls_before_it_crashes_uses_up_the_time_too() {
 fn bench_waits_for_many_hung_drivers_at_once_and_still_measures_the_sound_one() {
     let machine = Machine::builder().drivers(hanging(6, Stage::Context)).driver(Real::quick());
     let machine = machine.build();
+    let timeout = if IS_SLOW { "10" } else { "5" };
     let ran =
-        clscout(&machine, &["bench", "--json", "--timeout", "5", "--only", "upload-pageable"]);
+        clscout(&machine, &["bench", "--json", "--timeout", timeout, "--only", "upload-pageable"]);
     let document = ran.exits(0).json();
     assert!(document["devices"][12]["upload_pageable_gb_per_s"].is_number(), "{document}");
     // One device of each driver, side by side but for the first, and then what time is left for.

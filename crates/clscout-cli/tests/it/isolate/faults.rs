@@ -1,9 +1,9 @@
 //! Every fault at every stage of discovery, beside a good driver and alone.
 
 use clscout_testkit::names::{self, ABORT, CRASH, LOAD};
-use clscout_testkit::{Device, Driver, Fault, Icd, Machine, Stage, id};
+use clscout_testkit::{Device, Driver, Fault, Icd, Machine, Stage, id, timeout};
 
-use super::{Listed, TIMEOUT, each, gpu};
+use super::{HUNG, Listed, TIMEOUT, each, gpu};
 use crate::binary::clscout;
 
 /// Each stage, the call that a problem names, and whether the driver's device outlives a fault there.
@@ -61,8 +61,7 @@ fn an_exit_with_status_0_is_not_taken_for_the_end() {
 
 #[test]
 fn a_driver_that_hangs_is_named_and_the_other_is_listed() {
-    let hangs =
-        [Fault::Hang, Fault::HangIgnoringSignals].map(|hang| (hang, "hang", "hung for 2 s"));
+    let hangs = [Fault::Hang, Fault::HangIgnoringSignals].map(|hang| (hang, "hang", HUNG));
     each(&cases(&hangs), 16, |case| check_beside_a_good_driver(case, Listed::impatiently_on));
 }
 
@@ -150,7 +149,8 @@ fn many_broken_drivers_cost_one_round_between_them() {
 
 #[test]
 fn drivers_that_are_slow_only_together_are_not_blamed() {
-    let slow = |name| gpu(name).fault(Stage::Load, Fault::Sleep(800));
+    let pause = timeout().mul_f64(0.4).as_millis() as u64;
+    let slow = |name| gpu(name).fault(Stage::Load, Fault::Sleep(pause));
     let listed =
         Listed::impatiently_on(&Machine::builder().drivers(["a", "b", "c"].map(slow)).build());
     assert_eq!(listed.devices(), ["0:0 a", "1:0 b", "2:0 c"]);

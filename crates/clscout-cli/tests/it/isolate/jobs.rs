@@ -5,7 +5,7 @@ use std::fs;
 use clscout_testkit::names::{ABORT, CRASH, registration};
 use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id};
 
-use super::{Listed, TIMEOUT, each, gpu};
+use super::{HUNG, Listed, TIMEOUT, each, gpu};
 use crate::binary::{Ran, clscout};
 
 fn build(machine: &Machine, arguments: &[&str]) -> Ran {
@@ -23,7 +23,7 @@ fn a_fault_at_any_stage_of_a_build_fails_that_device_only() {
         (Fault::Crash, CRASH),
         (Fault::Abort, ABORT),
         (Fault::Exit(0), "status 0"),
-        (Fault::HangIgnoringSignals, "hung for 2 s"),
+        (Fault::HangIgnoringSignals, HUNG),
     ];
     let stages = [Stage::Context, Stage::Build];
     let cases: Vec<_> =

@@ -1,7 +1,7 @@
 //! A driver that goes past a limit is named, and costs the other drivers nothing.
 
 use clscout::{Object, Property};
-use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Stage, id};
+use clscout_testkit::{Device, Driver, Fault, IS_SLOW, Machine, Platform, Stage, id};
 
 use super::{Listed, gpu};
 use crate::binary::clscout;
@@ -39,10 +39,11 @@ fn a_driver_with_16_mib_for_nearly_every_query_is_cut_off() {
 
 #[test]
 fn a_slow_driver_is_named_and_the_one_after_it_is_whole() {
+    let (pause, timeout) = if IS_SLOW { (60, "3") } else { (20, "1") };
     let slow = Driver::with_devices("slow", ["a", "b"].map(Device::gpu))
-        .fault(Stage::EveryDeviceQuery, Fault::Sleep(20));
+        .fault(Stage::EveryDeviceQuery, Fault::Sleep(pause));
     let machine = Machine::builder().drivers([slow, gpu("good")]).build();
-    let ran = clscout(&machine, &["snapshot", "--timeout", "1"]).exits(0);
+    let ran = clscout(&machine, &["snapshot", "--timeout", timeout]).exits(0);
     let listed = Listed::checked(&machine, &ran);
     assert_eq!(listed.problems(), ["incomplete-report slow"]);
     listed.says(0, &["answers so slowly"]);

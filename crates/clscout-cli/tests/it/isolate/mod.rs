@@ -19,13 +19,13 @@ mod workers;
 
 use std::path::Path;
 
-use clscout_testkit::{Device, Driver, Machine};
+use clscout_testkit::{Device, Driver, IS_SLOW, Machine, TIMEOUT};
 use serde_json::Value;
 
 use crate::binary::{Ran, clscout};
 
-/// For runs that meet a hang. It is long enough for a healthy driver on a loaded machine.
-const TIMEOUT: &str = "2";
+/// What is said of a driver that has used up [`TIMEOUT`].
+const HUNG: &str = if IS_SLOW { "hung for 5 s" } else { "hung for 2 s" };
 
 /// A driver with one GPU, both of this name.
 fn gpu(name: &str) -> Driver {
@@ -94,7 +94,7 @@ fn text(value: &Value) -> &str {
 /// Checks the cases `at_once` at a time, since most of a hang is waiting. A thread that fails is
 /// named for its case.
 fn each<T: std::fmt::Debug + Sync>(cases: &[T], at_once: usize, check: impl Fn(&T) + Sync) {
-    for cases in cases.chunks(at_once) {
+    for cases in cases.chunks(if IS_SLOW { at_once.min(4) } else { at_once }) {
         std::thread::scope(|scope| {
             for case in cases {
                 let thread = std::thread::Builder::new().name(format!("{case:?}"));

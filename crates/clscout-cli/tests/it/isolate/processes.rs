@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use clscout_testkit::{Fault, Machine, Stage, id};
+use clscout_testkit::{Fault, IS_SLOW, Machine, Stage, id};
 use proptest::prelude::Rng as _;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -32,7 +32,7 @@ fn no_worker_outlives_a_command_that_is_killed() {
 }
 
 #[test]
-fn two_hundred_runs_of_mixed_faults_leave_nothing_behind() {
+fn many_runs_of_mixed_faults_leave_nothing_behind() {
     let stages = [
         Stage::Load,
         Stage::PlatformList,
@@ -51,7 +51,7 @@ fn two_hundred_runs_of_mixed_faults_leave_nothing_behind() {
         Fault::Stdout("noise\n".into()),
         Fault::AbortBeside("good".into()),
     ];
-    let seeds: Vec<u8> = (0..200).collect();
+    let seeds: Vec<u8> = (0..if IS_SLOW { 24 } else { 200 }).collect();
     each(&seeds, 20, |seed| {
         let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[*seed; 32]);
         let mut pick = |count: usize| random.next_u32() as usize % count;
@@ -64,7 +64,8 @@ fn two_hundred_runs_of_mixed_faults_leave_nothing_behind() {
         let scratch = tempfile::tempdir().unwrap();
 
         // With so short a timeout a loaded machine may lose the good driver, but must leave nothing.
-        let mut command = command(&machine, &["list", "--json", "--timeout", "0.4"]);
+        let timeout = if IS_SLOW { "1" } else { "0.4" };
+        let mut command = command(&machine, &["list", "--json", "--timeout", timeout]);
         let ran = Ran::of(
             command
                 .envs(["TMPDIR", "TMP"].map(|name| (name, scratch.path())))

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id};
+use clscout_testkit::{Device, Driver, Fault, IS_SLOW, Machine, Stage, id};
 use serde_json::json;
 
 use super::{Listed, TIMEOUT, gpu};
@@ -39,7 +39,10 @@ fn a_device_that_crashes_in_every_query_spares_the_others() {
     let hopeless = Device::gpu("a").fault(Stage::EveryDeviceQuery, Fault::Crash);
     let bad = Driver::with_devices("bad", [hopeless, Device::gpu("b")]);
     let machine = Machine::builder().drivers([bad, gpu("good")]).build();
-    let listed = Listed::on(&machine);
+    // Each of some 200 crashes costs a new worker.
+    let patience: &[_] = if IS_SLOW { &["--timeout", "100"] } else { &[] };
+    let ran = clscout(&machine, &[&["list", "--json"], patience].concat()).exits(0);
+    let listed = Listed::checked(&machine, &ran);
     assert_eq!(listed.devices(), ["0:0 -", "0:1 b", "1:0 good"]);
     assert_eq!(listed.problems(), ["crash bad"]);
     assert_eq!(machine.loads("good"), 2, "the good driver is not started for each crash");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Stage, id, stdout};
+use clscout_testkit::{Device, Driver, Fault, Machine, Stage, TIMEOUT, id, stdout};
 
 use super::{gpu, refusal, run, seen, snapshot, variable};
 
@@ -33,8 +33,8 @@ fn a_driver_that_failed_at_any_point_is_withheld() {
         (Stage::Unload, Fault::Abort),
     ] {
         let machine = beside_good(bad(stage, fault));
-        assert_eq!(seen(&mut run(&machine, &["--timeout", "2"])), "good: fine", "{stage}");
-        assert!(!loads(&machine, &["--timeout", "2", "-d", "gpu else cpu"], "bad"), "{stage}");
+        assert_eq!(seen(&mut run(&machine, &["--timeout", TIMEOUT])), "good: fine", "{stage}");
+        assert!(!loads(&machine, &["--timeout", TIMEOUT, "-d", "gpu else cpu"], "bad"), "{stage}");
     }
 }
 
@@ -58,7 +58,7 @@ fn the_user_is_told_and_can_have_the_device_by_naming_it() {
 fn a_second_file_that_names_the_same_library_is_withheld_too() {
     let machine = beside_good(bad(Stage::DeviceQuery(id::PROFILE), Fault::Hang));
     fs::copy(machine.icd("bad"), machine.vendors().join("copy.icd")).unwrap();
-    assert_eq!(seen(&mut run(&machine, &["--timeout", "2"])), "good: fine");
+    assert_eq!(seen(&mut run(&machine, &["--timeout", TIMEOUT])), "good: fine");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, id};
+use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, TIMEOUT, id};
 use serde_json::json;
 
 use super::{mixed, offline, path, save};
@@ -17,11 +17,13 @@ fn show_from_prints_what_show_printed() {
         .error(id::MAX_CLOCK_FREQUENCY, -5)
         .fault(Stage::DeviceQuery(id::PROFILE), Fault::ClaimSize(1 << 42));
     let real = Machine::builder().drivers(Real::all()).build();
-    for machine in [mixed(), Machine::with_devices([odd]), real] {
+    // Intel's runtime pads the names of extensions with whatever was in memory, which JSON keeps.
+    for (machine, is_steady) in
+        [(mixed(), true), (Machine::with_devices([odd]), true), (real, !cfg!(windows))]
+    {
         let file = save(&machine, &["--deep"]);
-        for arguments in
-            [&["show"][..], &["show", "--deep"], &["show", "--deep", "--json"], &["list"]]
-        {
+        let json = is_steady.then_some(&["show", "--deep", "--json"][..]);
+        for arguments in [&["show"][..], &["show", "--deep"], &["list"]].into_iter().chain(json) {
             let live = clscout(&machine, arguments).exits(0);
             let recorded = offline(&[arguments, &["--from", &file]].concat()).exits(0);
             assert_eq!(recorded.stdout, live.stdout, "{arguments:?}");
@@ -47,7 +49,10 @@ fn a_snapshot_has_all_that_list_has() {
             }
         }
     }
-    assert_eq!(snapshot["platforms"][1]["icd"], json!(machine.icd("amd")));
+    assert_eq!(
+        snapshot["platforms"][1][if cfg!(windows) { "library" } else { "icd" }],
+        json!(machine.icd("amd"))
+    );
     let amd = &snapshot["devices"][2];
     assert_eq!(amd["properties"]["CL_DEVICE_BOARD_NAME_AMD"], "AMD Radeon RX 6800");
     // OpenCL 2.0 gives that id no meaning, so its answer is only bytes.
@@ -144,7 +149,7 @@ fn the_samples_are_deep_redacted_and_readable() {
 fn a_driver_that_hangs_on_opening_is_given_up_after_the_first_eight_devices() {
     let machine =
         Machine::with_devices(vec![Device::gpu("GPU").fault(Stage::Context, Fault::Hang); 11]);
-    let snapshot = clscout(&machine, &["snapshot", "--deep", "--timeout", "2"]).exits(0).json();
+    let snapshot = clscout(&machine, &["snapshot", "--deep", "--timeout", TIMEOUT]).exits(0).json();
     let problems = snapshot["problems"].as_array().unwrap();
     let spared = problems.iter().filter(|it| it["message"].as_str().unwrap().contains("not tried"));
     assert_eq!((problems.len(), spared.count()), (11, 3));

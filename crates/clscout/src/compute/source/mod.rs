@@ -104,6 +104,10 @@ impl Text {
 }
 
 fn open_within_limit(path: &Path) -> io::Result<File> {
+    // Windows would say that access is denied.
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
     let file = File::open(path)?;
     within_limit(file.metadata()?.len())?;
     Ok(file)

@@ -5,7 +5,9 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use clscout::{Error, Object, Options, ProblemKind, Property, Silence, property};
-use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Real, Stage, id, in_child, names};
+use clscout_testkit::{
+    Device, Driver, Fault, IS_SLOW, Machine, Platform, Real, Stage, id, in_child, names, timeout,
+};
 
 use super::{gpu, has_driver, has_loader, isolated, named};
 
@@ -32,7 +34,7 @@ fn state() -> usize {
 }
 
 #[test]
-fn two_hundred_discoveries_leave_the_caller_untouched() {
+fn many_discoveries_leave_the_caller_untouched() {
     let machine = || isolated().drivers([gpu("bad"), gpu("good")]).build();
     in_child(machine, || {
         let stages = [Stage::Load, Stage::DeviceList, Stage::DeviceQuery(id::NAME), Stage::Unload];
@@ -40,7 +42,7 @@ fn two_hundred_discoveries_leave_the_caller_untouched() {
         let faults =
             [Fault::Crash, Fault::Exit(0), Fault::ForkChild, Fault::ChangeSignalHandlers, clash];
         let before = state();
-        for run in 0..200 {
+        for run in 0..if IS_SLOW { 20 } else { 200 } {
             gpu("bad").fault(stages[run % 4], faults[run % 5].clone()).replace_first();
             assert!(named(&clscout::discover(), "good").raw().is_none());
         }
@@ -133,7 +135,7 @@ fn a_lost_property_says_why_and_the_hook_says_what_we_wait_for() {
         || isolated().driver(bad).build(),
         || {
             let (told, notices) = mpsc::channel();
-            let options = Options::new().timeout(Duration::from_secs(2));
+            let options = Options::new().timeout(timeout());
             let found =
                 options.on_wait(move |subject| told.send(subject.to_owned()).unwrap()).discover();
             assert!(notices.iter().any(

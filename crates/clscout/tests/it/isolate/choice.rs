@@ -1,13 +1,12 @@
 //! A remembered choice: its stored form, and the way back to the device.
 
 use std::path::Path;
-use std::time::Duration;
 use std::{env, fs};
 
 use clscout::isolate::Choice;
 use clscout::{Error, Options};
 use clscout_testkit::names::{library, registration};
-use clscout_testkit::{Builder, Device, Driver, Fault, Icd, Machine, Stage, id, in_child};
+use clscout_testkit::{Builder, Device, Driver, Fault, Icd, Machine, Stage, id, in_child, timeout};
 
 use super::{gpu, has_driver, isolated};
 
@@ -160,7 +159,7 @@ fn a_driver_that_has_broken_since_is_an_error_and_never_enters_this_process() {
             || with_plain_names(isolated().drivers(drivers), &["mine"]),
             || {
                 let choice: Choice = mine_under("mine").parse().unwrap();
-                let options = Options::new().timeout(Duration::from_secs(2));
+                let options = Options::new().timeout(timeout());
                 let error = choice.find_with(&options).unwrap_err();
                 assert!(matches!(error, Error::Unreachable { .. }), "{error}");
                 assert!(error.to_string().contains("mine") && !has_driver("mine"), "{error}");
