@@ -46,7 +46,8 @@ const NOT_ISOLATED: &str = "doctor runs drivers only in workers: call clscout::i
 
 /// Examines this machine's OpenCL; see the [module](self).
 ///
-/// The checks of hardware, permissions and packages are for Linux, and find nothing elsewhere.
+/// On Windows it follows the registry and the display adapters. The checks of permissions and
+/// packages are for Linux, and find nothing elsewhere.
 #[derive(Clone, Debug)]
 pub struct Doctor {
     options: Options,

@@ -18,7 +18,7 @@ pub(super) fn add(facts: &Facts, mut problem: Problem) -> Problem {
     }
     let sets_one = changes.iter().any(|change| !matches!(change, Fix::Unset(_)));
     let lasting = Fix::Steps(changes.into_iter().map(|it| lasting_form(facts, it)).collect());
-    let is_plain_unix = facts.system.sandbox.is_none() && facts.system.os != "windows";
+    let is_plain_unix = facts.system.sandbox.is_none() && !facts.system.is_windows();
     if sets_one && is_plain_unix && problem.severity() > Severity::Note {
         problem = problem.adding(
             ". An export holds for one shell; a line in ~/.profile or ~/.config/environment.d lasts",
@@ -37,6 +37,9 @@ fn variable_of(fix: &Fix) -> Option<&str> {
 
 fn lasting_form(facts: &Facts, change: &Fix) -> Fix {
     let name = variable_of(change).unwrap_or_default();
+    if facts.system.is_windows() {
+        return on_windows(name, change);
+    }
     let advice = |place: &str| Fix::Advice(format!("set {name} in {place}"));
     let value = if let Fix::Set(_, value) = change { value.to_str() } else { None };
     // Temporary files are cleared away, and anyone may then make a folder of that name.
@@ -64,8 +67,6 @@ fn lasting_form(facts: &Facts, change: &Fix) -> Fix {
             advice("the container's options or its image, or in ~/.profile there")
         }
         (Some(_), ..) => advice("the environment of the host's session"),
-        // <https://github.com/MicrosoftDocs/windowsserverdocs/blob/012c4d76/WindowsServerDocs/administration/windows-commands/setx.md>
-        (.., Some(value)) if facts.system.os == "windows" => Fix::run(false, "setx", [name, value]),
         // <https://github.com/NixOS/nixpkgs/blob/04c6f4f1/nixos/modules/config/system-environment.nix>
         _ if facts.system.distribution().is_nixos() => {
             advice("the option environment.sessionVariables")
@@ -73,6 +74,16 @@ fn lasting_form(facts: &Facts, change: &Fix) -> Fix {
         _ => in_startup_file(facts.surroundings.startup_file, change, value).unwrap_or_else(|| {
             advice("your shell's startup file, the job's script or /etc/environment")
         }),
+    }
+}
+
+/// <https://github.com/MicrosoftDocs/PowerShell-Docs/blob/03eab02f/reference/5.1/Microsoft.PowerShell.Core/About/about_Environment_Variables.md>
+fn on_windows(name: &str, change: &Fix) -> Fix {
+    const DIALOG: &str = "under Environment Variables in the Advanced System Settings";
+    match change {
+        Fix::Set(name, value) => Fix::SetForUser(name, value.clone()),
+        Fix::Unset(_) => Fix::Advice(format!("delete {name} {DIALOG}")),
+        _ => Fix::Advice(format!("add the folder to {name} {DIALOG}")),
     }
 }
 

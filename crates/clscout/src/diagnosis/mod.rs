@@ -78,5 +78,5 @@ fn problems(facts: &Facts) -> Vec<Problem> {
 }
 
 fn finished(facts: &Facts, problem: Problem) -> Problem {
-    restrictions::apply(facts, lasting::add(facts, problem))
+    restrictions::apply(facts, lasting::add(facts, problem)).for_shell(facts.system.shell())
 }

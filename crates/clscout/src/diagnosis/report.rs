@@ -122,6 +122,10 @@ pub enum LinkKind {
     Device,
     /// A GPU that the system shows.
     Gpu,
+    /// A key of the Windows registry in which the loader looks for drivers or layers.
+    Key,
+    /// The Windows app package that brings OpenCLOn12.
+    Package,
 }
 
 impl fmt::Display for LinkKind {
@@ -138,6 +142,8 @@ impl fmt::Display for LinkKind {
             Self::Platform => "platform",
             Self::Device => "device",
             Self::Gpu => "gpu",
+            Self::Key => "key",
+            Self::Package => "package",
         })
     }
 }

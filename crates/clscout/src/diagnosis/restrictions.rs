@@ -9,6 +9,7 @@ use std::path::{Component, Path};
 
 use crate::collect::facts::{Facts, Sandbox};
 use crate::hardware::nodes::Node;
+use crate::install::registry::PACKAGE;
 use crate::problem::{Fix, Problem};
 
 /// The groups of the GPUs' nodes
@@ -20,7 +21,8 @@ pub(super) fn apply(facts: &Facts, problem: Problem) -> Problem {
     let problem = source.into_iter().fold(problem, Problem::with_source);
     problem.replace_fixes(|fix| {
         let parts = fix.parts();
-        let advice = if source.is_some() && !parts.iter().all(|part| is_within_opencl(part)) {
+        let advice = if source.is_some() && !parts.iter().all(|part| is_within_opencl(facts, part))
+        {
             "The command would change more than OpenCL's own files, so only the doctor on that \
              machine gives it"
         } else {
@@ -30,8 +32,13 @@ pub(super) fn apply(facts: &Facts, problem: Problem) -> Problem {
     })
 }
 
-fn is_within_opencl(fix: &Fix) -> bool {
+/// The keys of the Windows registry are made from numbers, and so are always OpenCL's.
+fn is_within_opencl(facts: &Facts, fix: &Fix) -> bool {
     match fix {
+        Fix::RemovePackage(name) => {
+            name.strip_prefix(PACKAGE).is_some_and(|it| it.starts_with('_'))
+        }
+        Fix::SearchFirst(..) if facts.system.is_windows() => true,
         Fix::WriteIcd { file, .. } => is_registration(file),
         Fix::OnFiles { command: "mv", files, .. } => {
             matches!(&files[..], [from, to] if is_renaming(from, to))
@@ -75,9 +82,11 @@ fn is_in_opencl_folder(path: &Path) -> bool {
     path.iter().any(|folder| folder == "OpenCL")
 }
 
-/// Such a path is no option, and leads where it seems to.
+/// Such a path is no option, and leads where it seems to. A backslash is ruled out, since
+/// `Path` takes it for a separator when the file is read on Windows.
 fn is_rooted(path: &Path) -> bool {
     (path.has_root() || path.starts_with("~"))
+        && !path.as_os_str().as_encoded_bytes().contains(&b'\\')
         && path.components().all(|part| part != Component::ParentDir)
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::driver_state::DriverState;
 use crate::exec::{Ending, Fault, Step};
-use crate::install::FixTarget;
+use crate::install::{FixTarget, Registry, RegistryParts};
 use crate::problem::{Fix, Problem, ProblemKind, Severity};
 use crate::record::{Answer, Driver, MAX_ANSWER, PlatformRecord};
 use crate::sys::Resource;
@@ -73,7 +73,10 @@ pub(super) fn disable(driver: &Driver) -> Fix {
                 .to_owned(),
         ),
         Some(icd) => FixTarget::of(icd.as_ref()).disable().commented("or update the driver"),
-        None => Fix::Advice(format!("Update or remove the driver {}", driver.library())),
+        None => match Registry::read(RegistryParts::ALL).switch_off(driver.library()) {
+            Some(fix) => fix.commented("or update the driver"),
+            None => Fix::Advice(format!("Update or remove the driver {}", driver.library())),
+        },
     }
 }
 

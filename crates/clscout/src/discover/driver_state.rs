@@ -174,6 +174,12 @@ impl DriverState {
             && self.platforms.iter().all(|platform| platform.driver.is_some())
     }
 
+    /// Whether the loader has layers and no driver, and got to no list.
+    pub(super) fn has_failed_in_layers(&self) -> bool {
+        self.setup.as_ref().is_some_and(|it| it.drivers.is_empty() && !it.layers.is_empty())
+            && self.listing.is_none()
+    }
+
     /// Why the platform at this position could not list its devices.
     pub(super) fn error_of(&self, platform: usize) -> Option<&str> {
         self.listing.as_ref()?.platforms.get(platform)?.error.as_deref()

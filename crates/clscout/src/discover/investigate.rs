@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::co_load::Candidate;
 use super::driver_state::DriverState;
-use super::list::{Asks, LoaderSetup};
+use super::list::LoaderSetup;
 use super::order::{self, Position};
-use super::{Findings, clash};
+use super::{Findings, clash, layers};
 use crate::exec::{Budget, Executor, Fault, Listener as _, Question, Route, Step};
-use crate::install::{FixTarget, Linker, variable};
-use crate::problem::{Fix, Problem, Severity, Subject};
+use crate::install::{FixTarget, Linker};
+use crate::problem::{Problem, Severity};
 use crate::record::{Answer, Silence, enforce_platform_limit};
 use crate::sys::pool;
 
@@ -53,6 +53,10 @@ pub(super) fn each_driver(executor: &Executor, mut joint: DriverState, fault: &F
     }
     if causes.is_empty() && !has_a_cause {
         causes = clash::late_failures(executor, &candidates, fault);
+    }
+    let layers_are_untried = !setup.layers.is_empty() && drivers.all_ran_directly();
+    if causes.is_empty() && !has_a_cause && layers_are_untried && setup.pipe.is_none() {
+        causes = layers::by_elimination(executor, &setup.layers, fault);
     }
     if causes.is_empty() && !has_a_cause {
         causes.push(unexplained(fault, &joint, &setup));
@@ -124,12 +128,17 @@ impl DriverStates {
         let completed = pool::all_at_once(std::mem::take(&mut self.states), move |mut state| {
             let mut budget = budget.clone();
             state.complete(&executor, &mut budget);
-            let problem = try_without_layers(&mut state, &layers, &executor, &mut budget);
+            let problem = layers::try_without(&mut state, &layers, &executor, &mut budget);
             (state, problem)
         });
         let problems: Vec<_>;
         (self.states, problems) = completed.unzip();
         problems.into_iter().flatten().next()
+    }
+
+    /// Whether none has run under the loader, and so under its layers.
+    fn all_ran_directly(&self) -> bool {
+        self.states.iter().all(|state| matches!(state.route, Route::Direct(_)))
     }
 
     fn faults(&self) -> impl Iterator<Item = &Fault> {
@@ -165,41 +174,6 @@ impl DriverStates {
         let distinct = self.states.iter().zip(&self.libraries).filter(|(_, it)| seen.insert(*it));
         distinct.filter_map(|(state, _)| Candidate::of(state)).collect()
     }
-}
-
-/// If a driver fails under the layers and not without them, clears it and blames them.
-fn try_without_layers(
-    state: &mut DriverState,
-    layers: &[String],
-    executor: &Executor,
-    budget: &mut Budget,
-) -> Option<Problem> {
-    let first_layer = layers.first()?;
-    let fault =
-        state.faults.iter().find(|it| it.is_drivers_doing() && it.step != Step::LoadDriver)?;
-    let mut problem = (fault
-        .problem(&format!("the layer {}", layers.join(" or ")), Severity::Error))
-    .about(Subject::Layers)
-    .with_driver(first_layer)
-    .fixed_by(Fix::All([variable::LAYERS, variable::LAYER_PATH].map(Fix::unset).into()));
-
-    let mut direct = DriverState::new(Route::Direct(state.route.solo()?.clone()));
-    direct.counts_types = state.counts_types;
-    if state.fatal_fault().is_some() {
-        direct.complete(executor, budget);
-        if direct.fatal_fault().is_some() {
-            return None;
-        }
-        problem = problem.adding("; devices are listed as they are without layers");
-        *state = direct;
-    } else {
-        if direct.run_worker(executor, Asks::Everything, budget).fault.is_some() {
-            return None;
-        }
-        problem = problem.with_severity(Severity::Warning);
-        state.faults.retain(|fault| !fault.is_drivers_doing());
-    }
-    Some(problem)
 }
 
 /// The problem for a failure that could not be made to happen again. It blames no driver.

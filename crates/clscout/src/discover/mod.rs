@@ -8,6 +8,8 @@
 //!    (`investigate`). After a fault in a query, a new worker goes on with the next (`driver_state`).
 //! 3. The drivers that passed are loaded together, to find any that clash (`clash`).
 //!
+//! A failure that only the loader shows may be that of a layer (`layers`).
+//!
 //! Then the platforms are put back in the loader's order (`order`), and the faults become problems
 //! (`blame`). A driver is blamed only for what it did in a worker that held no other. The one
 //! exception is a hang in a query, which would cost a second timeout to see again.
@@ -18,6 +20,7 @@ mod co_load;
 mod driver_state;
 mod hint;
 mod investigate;
+mod layers;
 mod list;
 #[cfg(feature = "nvml")]
 mod nvml;
@@ -59,7 +62,8 @@ fn in_workers(executor: &Executor) -> Discovery {
     let Some(fault) = joint.run_worker(executor, Asks::Everything, &mut budget).fault else {
         return Findings::of_one(joint).into_discovery();
     };
-    if joint.can_be_split() && (fault.is_drivers_doing() || fault.is_slowness()) {
+    let has_suspects = joint.can_be_split() || joint.has_failed_in_layers();
+    if has_suspects && (fault.is_drivers_doing() || fault.is_slowness()) {
         return investigate::each_driver(executor, joint, &fault).into_discovery();
     }
     if joint.record_fault(fault) == Next::GoOn {

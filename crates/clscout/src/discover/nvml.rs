@@ -23,7 +23,7 @@ pub(super) fn add_to(
 ) -> (Reading, Option<Problem>) {
     let only = reading.nvidia_cards_awake();
     if only.as_ref().is_some_and(Vec::is_empty)
-        || Linker::new().find(nvml::LIBRARY.as_ref()).is_none()
+        || Linker::new().find(nvml::library().as_os_str()).is_none()
     {
         return (reading, None);
     }

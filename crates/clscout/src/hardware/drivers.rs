@@ -1,7 +1,6 @@
 //! Where packages install the drivers that we know, and the variables that steer them.
 
 use std::ffi::OsStr;
-use std::path::Path;
 
 use super::chips::GpuDriver;
 use super::{Implementation, Vendor};
@@ -179,6 +178,8 @@ pub(crate) fn is_in_force(filter: &str, value: &OsStr) -> bool {
 
 /// A library's file name up to its first dot: `libpocl` for `/usr/lib/libpocl.so.2.10.0`.
 pub(crate) fn stem(library: &OsStr) -> &[u8] {
-    let name = Path::new(library).file_name().unwrap_or_default().as_encoded_bytes();
+    // A bug report may come from another system, so both separators count.
+    let mut parts = library.as_encoded_bytes().rsplit(|byte| b"/\\".contains(byte));
+    let name = parts.find(|part| !part.is_empty()).unwrap_or_default();
     name.split(|&byte| byte == b'.').next().unwrap_or_default()
 }

@@ -27,6 +27,12 @@ pub(crate) fn gpu_maker(class: u32, vendor: u32, model: u32) -> Option<Vendor> {
     computes.then_some(maker)
 }
 
+/// The same for a device that is known to be a display controller.
+#[cfg(feature = "doctor")]
+pub(crate) fn display_maker(vendor: u32, model: u32) -> Option<Vendor> {
+    gpu_maker(DISPLAY << 16, vendor, model)
+}
+
 /// Whether a kernel driver only holds a card for a virtual machine.
 pub(crate) fn reserves_for_guest(kernel_driver: Option<&str>) -> bool {
     matches!(kernel_driver, Some("vfio-pci" | "pci-stub"))

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::c_text::os_string;
 use super::linker::Linker;
-use super::{as_text, run_path};
+use super::{RegistryParts, as_text, run_path};
 use crate::hardware::loaders::{NAMES, VARIABLE};
 use crate::sys;
 use crate::system::read_regular;
@@ -39,11 +39,20 @@ pub(crate) mod variable {
     /// Khronos: starts layers through `clInitLayer`, as its older versions do.
     pub(crate) const LEGACY_LAYERS: &str = "OCL_ICD_FORCE_LEGACY_TERMINATION";
 
+    /// Those that the loader ignores in an elevated process on Windows. See `khrIcd_secure_getenv` in
+    /// <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/icd.c>.
+    #[cfg(feature = "doctor")]
+    pub(crate) const SECURE: [Name; 2] = [FILENAMES, LAYERS];
+
     /// A folder as the value of [`VENDORS`]. Older Khronos loaders, such as CUDA 13's, put no `/`
     /// before a file's name: <https://github.com/KhronosGroup/OpenCL-ICD-Loader/commit/6d0b214>
     #[cfg(feature = "doctor")]
     pub(crate) fn vendors_value(folder: &std::path::Path) -> std::ffi::OsString {
-        folder.join("").into()
+        let mut value = folder.as_os_str().to_owned();
+        if value.as_encoded_bytes().last().is_some_and(|last| *last != b'/') {
+            value.push("/");
+        }
+        value
     }
 
     pub(crate) const ALL: [Name; 11] = [
@@ -100,6 +109,9 @@ pub(crate) struct LoaderFile {
     /// Built by conda, whose ocl-icd is patched to read the folders within the vendors folder too
     /// (<https://github.com/conda-forge/ocl-icd-feedstock/blob/3eb13f4f/recipe/check_icds_recursively.diff>).
     pub conda: bool,
+    /// What it reads of the Windows registry.
+    #[serde(default, skip_serializing_if = "RegistryParts::is_none")]
+    pub registry: RegistryParts,
 }
 
 impl LoaderFile {
@@ -141,9 +153,10 @@ impl LoaderFile {
         }
         variables.sort_unstable();
         variables.dedup();
+        let registry = RegistryParts::named_in(file);
         let kind = if variables.contains(&variable::PLATFORM_SORT) {
             LoaderKind::OclIcd
-        } else if variables.contains(&variable::FILENAMES) {
+        } else if variables.contains(&variable::FILENAMES) || registry.adapters {
             LoaderKind::Khronos
         } else {
             LoaderKind::Other
@@ -164,6 +177,7 @@ impl LoaderFile {
             variables,
             gives_layers_properties,
             conda,
+            registry,
         }
     }
 

@@ -1,4 +1,5 @@
-//! What is installed: the loader, and the drivers that it would try. Read from files alone.
+//! What is installed: the loader, and the drivers that it would try. Read from files alone,
+//! and on Windows from the registry.
 //!
 //! Nothing here loads a library, so no driver can harm the caller.
 
@@ -8,6 +9,7 @@ mod fix_target;
 mod linker;
 mod loader;
 mod registrations;
+pub(crate) mod registry;
 mod restriction;
 mod run_path;
 
@@ -24,9 +26,11 @@ pub(crate) use fix_target::{Unreadable, free_name};
 pub(crate) use linker::Architecture;
 pub(crate) use linker::Linker;
 pub(crate) use loader::{LoaderFile, LoaderKind, variable};
+pub(crate) use registrations::LoaderEntry;
+pub(crate) use registrations::split_list;
 #[cfg(feature = "doctor")]
-pub(crate) use registrations::NamedBy;
-pub(crate) use registrations::{LoaderEntry, split_list};
+pub(crate) use registrations::{NamedBy, split_at};
+pub(crate) use registry::{Registry, RegistryParts};
 pub(crate) use restriction::{Restriction, Variables};
 #[cfg(feature = "doctor")]
 pub(crate) use run_path::ElfHeader;

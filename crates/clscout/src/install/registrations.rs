@@ -6,8 +6,8 @@
 //! `_open_driver` in ocl-icd (<https://github.com/OCL-dev/ocl-icd/blob/2faf7063/ocl_icd_loader.c>),
 //! and of `khrIcdOsVendorsEnumerate` in the Khronos loader
 //! (<https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/linux/icd_linux.c>).
+//! Those for Windows are in `registry`.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,7 @@ use walkdir::WalkDir;
 use super::c_text::{c_string, os_string};
 use super::linker::Linker;
 use super::loader::{LoaderFile, LoaderKind, variable};
+use super::registry::{self, Mention, Registry, RegistryParts};
 use super::{Lookup, Registration, as_text};
 use crate::system::{Unread, paths_in, read_regular};
 
@@ -47,7 +48,7 @@ pub(crate) enum NamedBy {
         unread: Option<Unread>,
     },
     Variable(#[serde(with = "as_text")] variable::Name),
-    /// The Windows registry.
+    /// The Windows registry, or a package. [`Registry`] knows where.
     Registry,
 }
 
@@ -79,11 +80,9 @@ impl LoaderEntry {
 impl LoaderFile {
     /// Every place where this loader looks for a driver, in its order.
     pub(crate) fn entries(&self, lookup: Lookup) -> Vec<LoaderEntry> {
-        let mut entries = self.listed_in(variable::FILENAMES, lookup);
-        #[cfg(windows)]
-        for library in crate::sys::registry::drivers() {
-            entries.push(self.entry(NamedBy::Registry, Some(library)));
-        }
+        let registry = Registry::read(self.registry);
+        let mut entries = self.listed_in(variable::FILENAMES, lookup, &registry);
+        entries.extend(self.in_registry(&registry.driver_mentions(self.registry)));
         match self.single_driver(lookup) {
             Some(name) => entries.push(self.single_entry(name, lookup)),
             None => entries.extend(self.folder(lookup).iter().flat_map(|at| self.icd_files(at))),
@@ -119,7 +118,7 @@ impl LoaderFile {
         entries
     }
 
-    /// The layers that it would try: the `.lay` files by name, then those of the variable.
+    /// The layers that it would try: the `.lay` files by name or the registry's, then the variable's.
     pub(crate) fn layer_entries(&self, lookup: Lookup) -> Vec<LoaderEntry> {
         let folder = self.value(variable::LAYER_PATH, lookup).map(PathBuf::from);
         let folder = folder.or_else(|| self.layers.clone());
@@ -127,7 +126,10 @@ impl LoaderFile {
         files.retain(|file| self.has_extension(file.file_name().unwrap_or_default(), ".lay"));
         files.sort();
         let files = files.into_iter().map(|path| self.read_entry(path));
-        files.chain(self.listed_in(variable::LAYERS, lookup)).collect()
+        let parts = RegistryParts { layers: self.registry.layers, ..RegistryParts::default() };
+        let registry = Registry::read(parts);
+        let registered = self.in_registry(&registry.layer_mentions(parts));
+        files.chain(registered).chain(self.listed_in(variable::LAYERS, lookup, &registry)).collect()
     }
 
     /// Whether the loader waits for ever at this entry. Only ocl-icd opens a named pipe.
@@ -162,8 +164,19 @@ impl LoaderFile {
         self.read_entry(chosen.unwrap_or_else(|| name.into()))
     }
 
-    fn listed_in(&self, name: &'static str, lookup: Lookup) -> Vec<LoaderEntry> {
-        let list = self.value(name, lookup).unwrap_or_default();
+    fn in_registry(&self, mentions: &[Mention]) -> Vec<LoaderEntry> {
+        let libraries = registry::tried(mentions).into_iter();
+        libraries.map(|library| self.entry(NamedBy::Registry, Some(library.into()))).collect()
+    }
+
+    /// In an elevated process, the loader takes no library from a variable.
+    fn listed_in(
+        &self,
+        name: &'static str,
+        lookup: Lookup,
+        registry: &Registry,
+    ) -> Vec<LoaderEntry> {
+        let list = self.value(name, lookup).filter(|_| !registry.is_elevated).unwrap_or_default();
         split_list(&list)
             .map(|library| self.entry(NamedBy::Variable(name), Some(library)))
             .collect()
@@ -211,7 +224,13 @@ impl LoaderFile {
 
 /// The names in a list such as `OPENCL_LAYERS`.
 pub(crate) fn split_list(list: &OsStr) -> impl Iterator<Item = OsString> {
-    env::split_paths(list).map(PathBuf::into_os_string).filter(|name| !name.is_empty())
+    split_at(list, if cfg!(windows) { b';' } else { b':' })
+}
+
+/// The same for any system. Unlike Windows in its `PATH`, the loader knows no quotes.
+pub(crate) fn split_at(list: &OsStr, separator: u8) -> impl Iterator<Item = OsString> {
+    let names = list.as_encoded_bytes().split(move |byte| *byte == separator);
+    names.filter(|name| !name.is_empty()).map(os_string)
 }
 
 #[cfg(all(test, unix))]

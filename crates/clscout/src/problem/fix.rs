@@ -7,10 +7,22 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::PathBuf;
 
+use super::powershell;
 use super::quote::quote;
 use crate::text::escape;
 
-/// One remedy. `Display` gives it as a line that can be pasted into a shell.
+/// The shell that a fix is written for: that of the machine which has the problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shell {
+    Posix,
+    PowerShell,
+}
+
+impl Shell {
+    pub(super) const HOST: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
+}
+
+/// One remedy. `Display` gives it as a line that can be pasted into a POSIX shell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "doctor"), expect(dead_code, reason = "most remedies are the doctor's"))]
 pub(crate) enum Fix {
@@ -26,9 +38,14 @@ pub(crate) enum Fix {
     WriteIcd { file: PathBuf, library: OsString, sudo: bool },
     /// Adds a line to a file, whose name is our own text.
     Append { line: String, file: &'static str, sudo: bool },
-    /// Takes a library off the list of drivers in the Windows registry.
-    #[cfg(windows)]
-    Unregister(OsString),
+    /// Windows: sets a variable for all that the user starts from now on.
+    SetForUser(&'static str, OsString),
+    /// Windows: makes a value a DWORD. Its key lies under `HKEY_LOCAL_MACHINE`.
+    SetDword { key: String, name: String, data: u32 },
+    /// Windows: renames such a value.
+    RenameValue { key: String, from: String, to: String },
+    /// Windows: removes the user's app package of this full name.
+    RemovePackage(String),
     /// Adds the user to a group.
     JoinGroup { group: String, sudo: bool },
     /// Starts a shell in a group that the user has joined.
@@ -55,12 +72,6 @@ impl Fix {
     #[cfg(feature = "doctor")]
     pub(crate) fn set(variable: &'static str, value: impl Into<OsString>) -> Self {
         Self::Set(variable, value.into())
-    }
-
-    /// Puts a folder first on the dynamic linker's path.
-    #[cfg(feature = "doctor")]
-    pub(crate) fn load_first_from(folder: impl Into<PathBuf>) -> Self {
-        Self::SearchFirst("LD_LIBRARY_PATH", folder.into())
     }
 
     #[cfg(feature = "doctor")]
@@ -94,15 +105,38 @@ impl Fix {
         }
     }
 
-    /// The line without its comments.
+    pub(super) fn line(&self, shell: Shell) -> String {
+        match shell {
+            Shell::Posix => self.to_string(),
+            Shell::PowerShell => powershell::line(self),
+        }
+    }
+
+    /// `commands`, and then `first` and each advice as one comment.
+    pub(super) fn with_comments(&self, commands: String, first: Option<&str>) -> String {
+        let advice = self.parts().into_iter().filter_map(|part| match part {
+            Self::Advice(advice) => Some(advice.as_str()),
+            _ => None,
+        });
+        // A line break would end the comment.
+        let comments: Vec<_> = first.into_iter().chain(advice).map(escape).collect();
+        if comments.is_empty() {
+            return commands;
+        }
+        let gap = if commands.is_empty() { "" } else { "  " };
+        format!("{commands}{gap}# {}", comments.join("; "))
+    }
+
+    /// The line for a POSIX shell, without its comments.
     fn commands(&self) -> String {
         match self {
-            Self::Set(name, value) if cfg!(windows) => format!("$env:{name} = {}", quote(value)),
             Self::Set(name, value) => format!("export {name}={}", word(value)),
             Self::SetToNewFolder(name, parent) => {
-                format!(r#"export {name}="$(mktemp -d {})""#, word(parent.join("opencl.XXXXXX")))
+                // Not `join`, which on Windows would put a backslash into a fix for Linux.
+                let mut template = parent.components().as_path().as_os_str().to_owned();
+                template.push("/opencl.XXXXXX");
+                format!(r#"export {name}="$(mktemp -d {})""#, word(template))
             }
-            Self::Unset(name) if cfg!(windows) => format!("$env:{name} = $null"),
             Self::Unset(name) => format!("unset {name}"),
             Self::SearchFirst(name, folder) => {
                 format!(r#"export {name}={}"${{{name}:+:${name}}}""#, word(folder))
@@ -115,17 +149,17 @@ impl Fix {
                 let into = if *sudo { "| sudo tee -a" } else { ">>" };
                 format!(r"printf '%s\n' {} {into} {file}", quote(line))
             }
-            #[cfg(windows)]
-            Self::Unregister(library) => {
-                format!(r"reg delete HKLM\SOFTWARE\Khronos\OpenCL\Vendors /v {}", quote(library))
-            }
             Self::JoinGroup { group, sudo } => {
                 format!(r#"{} "$(id -un)""#, command_line(*sudo, "usermod -aG", &[group]))
             }
             Self::EnterGroup(group) => command_line(false, "newgrp", &[group]),
             Self::OnFiles { command, files, sudo } => command_line(*sudo, command, files),
             Self::Run { command, arguments, sudo } => command_line(*sudo, command, arguments),
-            Self::Advice(_) => String::new(),
+            Self::SetForUser(..)
+            | Self::SetDword { .. }
+            | Self::RenameValue { .. }
+            | Self::RemovePackage(_)
+            | Self::Advice(_) => String::new(),
             Self::Steps(steps) => join(steps, " && "),
             Self::All(parts) => join(parts, "; "),
             Self::Text(text) => text.clone(),
@@ -135,17 +169,7 @@ impl Fix {
 
 impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let commands = self.commands();
-        f.write_str(&commands)?;
-        let mut separator = if commands.is_empty() { "# " } else { "  # " };
-        for part in self.parts() {
-            if let Self::Advice(advice) = part {
-                // A line break would end the comment.
-                write!(f, "{separator}{}", escape(advice))?;
-                separator = "; ";
-            }
-        }
-        Ok(())
+        f.write_str(&self.with_comments(self.commands(), None))
     }
 }
 
@@ -158,8 +182,8 @@ fn command_line(sudo: bool, command: &str, arguments: &[impl AsRef<OsStr>]) -> S
 fn word(text: impl AsRef<OsStr>) -> String {
     let text = text.as_ref();
     match text.to_str().and_then(|text| text.strip_prefix("~/")) {
-        Some(rest) if cfg!(unix) => format!(r#""$HOME"/{}"#, quote(rest)),
-        _ => quote(text),
+        Some(rest) => format!(r#""$HOME"/{}"#, quote(rest)),
+        None => quote(text),
     }
 }
 
@@ -168,7 +192,7 @@ fn join(fixes: &[Fix], separator: &str) -> String {
     commands.collect::<Vec<_>>().join(separator)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -8,6 +8,7 @@ mod fix;
 #[cfg(feature = "serde")]
 mod json;
 mod kind;
+mod powershell;
 mod quote;
 #[cfg(feature = "doctor")]
 mod revise;
@@ -17,7 +18,7 @@ pub(crate) mod stored;
 use std::fmt;
 use std::sync::OnceLock;
 
-pub(crate) use fix::Fix;
+pub(crate) use fix::{Fix, Shell};
 pub use kind::{ProblemKind, Severity};
 #[cfg(feature = "doctor")]
 pub(crate) use quote::quote;
@@ -59,6 +60,7 @@ struct Parts {
     tried: bool,
     /// Each with what it is for.
     other_fixes: Vec<(String, Fix)>,
+    shell: Shell,
 }
 
 #[derive(Clone)]
@@ -78,9 +80,9 @@ pub(crate) enum Subject {
     /// Drivers that fail together, by name.
     #[cfg(feature = "isolate")]
     Drivers(Vec<String>),
-    /// The layers that are in force.
+    /// Layers, by their libraries. Older bug reports name none, and mean all that are in force.
     #[cfg(feature = "isolate")]
-    Layers,
+    Layers(Vec<String>),
     /// An environment variable, by name.
     #[cfg(feature = "doctor")]
     Variable(String),
@@ -136,6 +138,7 @@ impl Problem {
             fix: None,
             tried: false,
             other_fixes: Vec::new(),
+            shell: Shell::HOST,
         };
         Self { parts: Box::new(parts), sentences: OnceLock::new() }
     }
@@ -199,7 +202,8 @@ impl Problem {
         self.parts.log.as_ref().map(Log::text)
     }
 
-    /// How to fix it: where there is one, a command that can be pasted into a shell.
+    /// How to fix it: where there is one, a command that can be pasted into a shell. On Windows that
+    /// is PowerShell.
     pub fn fix(&self) -> Option<&str> {
         self.sentences().fix.as_deref()
     }
@@ -310,8 +314,8 @@ impl Parts {
         if let Some(log) = &self.log {
             message += &log.in_message();
         }
-        let other_fixes = self.other_fixes.iter().map(|(_, fix)| fix.to_string()).collect();
-        Sentences { message, fix: self.fix.as_ref().map(Fix::to_string), other_fixes }
+        let other_fixes = self.other_fixes.iter().map(|(_, fix)| fix.line(self.shell)).collect();
+        Sentences { message, fix: self.fix.as_ref().map(|fix| fix.line(self.shell)), other_fixes }
     }
 }
 

@@ -4,15 +4,12 @@ use std::ffi::OsStr;
 
 use crate::text::escape;
 
-/// One word that a POSIX shell, or on Windows PowerShell, reads back as `word`.
+/// One word that a POSIX shell reads back as `word`.
 ///
 /// It holds no control character, so it is still right after a terminal has shown it. That rules
 /// out `shlex`, which leaves them as they are.
 pub(crate) fn quote(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref();
-    if cfg!(windows) {
-        return format!("'{}'", word.to_string_lossy().replace('\'', "''"));
-    }
     match word.to_str().filter(|text| escape(text) == *text) {
         Some(text) if !text.is_empty() && text.bytes().all(is_plain) => text.to_owned(),
         Some(text) => format!("'{}'", text.replace('\'', r"'\''")),

@@ -1,6 +1,6 @@
 //! How the doctor revises a problem as it learns more.
 
-use super::{Fix, Problem, ProblemKind};
+use super::{Fix, Problem, ProblemKind, Shell};
 
 impl Problem {
     pub(crate) fn remedy(&self) -> Option<&Fix> {
@@ -17,6 +17,10 @@ impl Problem {
                 *fix = replacement(fix).unwrap_or_else(|| fix.clone());
             }
         })
+    }
+
+    pub(crate) fn for_shell(self, shell: Shell) -> Self {
+        self.edit(|parts| parts.shell = shell)
     }
 
     pub(crate) fn with_kind(self, kind: ProblemKind) -> Self {

@@ -30,7 +30,7 @@ struct Stored {
     summary: String,
     last_words: Option<String>,
     device: Option<String>,
-    /// The drivers that fail together.
+    /// The drivers that fail together, or the layers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     drivers: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -46,9 +46,9 @@ impl From<Incident> for Stored {
             summary: problem.summary().to_owned(),
             last_words: problem.log().map(str::to_owned),
             device: problem.device().map(|index| index.to_string()),
-            of_layers: *problem.subject() == Subject::Layers,
+            of_layers: matches!(problem.subject(), Subject::Layers(_)),
             drivers: match problem.subject() {
-                Subject::Drivers(names) => names.clone(),
+                Subject::Drivers(names) | Subject::Layers(names) => names.clone(),
                 _ => Vec::new(),
             },
         }
@@ -59,7 +59,7 @@ impl From<Stored> for Incident {
     fn from(stored: Stored) -> Self {
         let subject = match stored.device.and_then(|index| index.parse().ok()) {
             Some(index) => Subject::Device(index),
-            None if stored.of_layers => Subject::Layers,
+            None if stored.of_layers => Subject::Layers(stored.drivers),
             None if stored.drivers.is_empty() => Subject::Installation,
             None => Subject::Drivers(stored.drivers),
         };

@@ -83,7 +83,7 @@ impl Environment {
         let loader = loader.ok_or(Error::NoLoader)?;
         let mut layers = Layers::in_force()?;
         let has_faulty_layer =
-            view.machine.problems().iter().any(|it| *it.subject() == Subject::Layers);
+            view.machine.problems().iter().any(|it| matches!(it.subject(), Subject::Layers(_)));
         if has_faulty_layer {
             layers.forget_foreign();
         }

@@ -21,5 +21,5 @@ pub(crate) fn kernel_release() -> Option<String> {
     #[cfg(unix)]
     return Some(rustix::system::uname().release().to_string_lossy().into_owned());
     #[cfg(not(unix))]
-    None
+    Some(super::windows::host::version())
 }

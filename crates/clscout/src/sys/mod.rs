@@ -1,8 +1,9 @@
 //! The operating system, behind safe functions.
 //!
 //! `unix` and `windows` offer the same modules, and the rest of the crate uses whichever is built.
-//! `linux` has what only Linux can do. Calls go through `rustix` where it has them. The rest, such
-//! as `fork`, `dladdr` and signal masks, belong to the C library, and go through `libc`.
+//! `linux`, and the rest of `windows`, have what only that system can do. Calls go through `rustix`
+//! where it has them. The rest, such as `fork`, `dladdr` and signal masks, belong to the C library,
+//! and go through `libc`.
 
 #![allow(unsafe_code)]
 
@@ -21,7 +22,7 @@ pub(crate) mod pool;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
-mod windows;
+pub(crate) mod windows;
 
 use std::env;
 use std::ffi::OsString;
@@ -37,8 +38,6 @@ pub(crate) use os::files;
 pub(crate) use os::is_privileged;
 #[cfg(feature = "isolate")]
 pub(crate) use os::process;
-#[cfg(all(windows, feature = "isolate"))]
-pub(crate) use os::registry;
 #[cfg(unix)]
 use unix as os;
 #[cfg(windows)]

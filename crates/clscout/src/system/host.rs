@@ -1,7 +1,8 @@
 //! The memory that this process can still have.
 //!
 //! That is the least of what the machine has available and of what is left in each control group
-//! that the process is in, since a container or a Slurm job is killed at its own limit.
+//! that the process is in, since a container or a Slurm job is killed at its own limit. On
+//! Windows it is what the machine has available.
 
 use std::path::{Path, PathBuf};
 
@@ -36,6 +37,11 @@ const V2: Cgroups = Cgroups {
 };
 
 pub(super) fn state(root: &Root) -> State {
+    #[cfg(windows)]
+    if root.0 == Path::new("/") {
+        let (total_memory, free_memory) = crate::sys::windows::host::memory().unzip();
+        return State { total_memory, free_memory, ..State::default() };
+    }
     // <https://github.com/torvalds/linux/blob/v6.12/Documentation/filesystems/proc.rst>
     let Some(meminfo) = root.text("/proc/meminfo") else { return State::default() };
     let (mut total, mut free) = (bytes(&meminfo, "MemTotal:"), bytes(&meminfo, "MemAvailable:"));

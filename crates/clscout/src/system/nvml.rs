@@ -2,6 +2,8 @@
 //!
 //! The units and the meaning of each call are those of <https://docs.rs/nvml-wrapper/0.13.0>.
 
+use std::env;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use nvml_wrapper::bitmasks::device::ThrottleReasons;
@@ -12,11 +14,6 @@ use super::Reading;
 use super::link::is_width;
 use crate::record::{CardRecord, Limits, State, Throttle};
 use crate::value::PciAddress;
-
-/// The name by which nvml-wrapper loads it.
-#[cfg(feature = "isolate")]
-pub(crate) const LIBRARY: &str =
-    if cfg!(target_os = "linux") { "libnvidia-ml.so.1" } else { "nvml.dll" };
 
 const VENDOR_ID: u32 = 0x10DE;
 /// No machine has more cards, nor a card more instances. A larger count is nonsense.
@@ -46,6 +43,22 @@ pub(crate) struct NvmlCard {
     state: State,
     /// Under MIG, the UUID of each instance, with its free and its total memory.
     instances: Option<Vec<(String, u64, u64)>>,
+}
+
+/// The name or the path by which it is loaded. On Windows, NVIDIA's DCH drivers put it in
+/// `System32`, and the others in a folder that no search includes:
+/// <https://docs.nvidia.com/deploy/nvml-api/nvml-api-reference.html>
+pub(crate) fn library() -> PathBuf {
+    const DLL: &str = "nvml.dll";
+
+    if !cfg!(windows) {
+        return "libnvidia-ml.so.1".into();
+    }
+    let places = [("SystemRoot", "System32"), ("ProgramW6432", r"NVIDIA Corporation\NVSMI")];
+    let mut files = places.into_iter().filter_map(|(variable, folder)| {
+        Some(Path::new(&env::var_os(variable)?).join(folder).join(DLL))
+    });
+    files.find(|file| file.is_file()).unwrap_or_else(|| DLL.into())
 }
 
 /// Loads NVML into this process, for good, and passes on each card: all, or those at `only`.
@@ -89,7 +102,8 @@ fn start() -> Result<&'static Nvml, String> {
     if let Some(nvml) = NVML.get() {
         return Ok(nvml);
     }
-    let started = Nvml::init().map_err(|error| error.to_string())?;
+    let started = Nvml::builder().lib_path(library().as_os_str()).init();
+    let started = started.map_err(|error| error.to_string())?;
     Ok(NVML.get_or_init(|| started))
 }
 

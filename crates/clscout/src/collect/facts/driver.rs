@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::dll;
 use super::icd_text::IcdText;
 use super::library::{LibraryFile, icd_stem};
 use crate::discover::Probe;
@@ -44,6 +45,9 @@ pub(crate) struct RegisteredDriver {
     pub probe: Option<Probe>,
     /// Whether a probe was wanted, and no worker started or time ran out.
     pub lacks_probe: bool,
+    /// On Windows, a library that it imports and that is not found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    missing_import: Option<String>,
     /// A folder near the library that holds the dependency which the probe missed.
     #[serde(with = "as_text")]
     pub dependency_folder: Option<PathBuf>,
@@ -73,7 +77,7 @@ impl RegisteredDriver {
             text.names = if real.is_empty() { text.names[..1].to_vec() } else { real };
         }
         let library = text.names.first().map(|name| LibraryFile::examine(name, linker));
-        let broken = library.as_ref().filter(|library| library.fault.is_some());
+        let broken = library.as_ref().filter(|library| library.fault.is_some() && cfg!(unix));
         Self {
             target: entry.file().map(FixTarget::of),
             new_files: new_files(&entry, &text.names, loader),
@@ -82,6 +86,7 @@ impl RegisteredDriver {
             platforms: Vec::new(),
             probe: None,
             lacks_probe: false,
+            missing_import: None,
             dependency_folder: None,
             entry,
             text,
@@ -132,6 +137,9 @@ impl RegisteredDriver {
     /// The dependency that the dynamic linker could not find.
     pub(crate) fn missing_dependency(&self) -> Option<&str> {
         let Refusal::Unloadable(words) = self.refusal()? else { return None };
+        if let Some(name) = &self.missing_import {
+            return Some(name);
+        }
         let (name, _) = match words.strip_prefix("Error loading shared library ") {
             Some(words_of_musl) => words_of_musl.split_once(": ")?,
             None => words.split_once(": cannot open shared object file")?,
@@ -141,11 +149,16 @@ impl RegisteredDriver {
 
     pub(super) fn add_probe(&mut self, probe: Option<Probe>) {
         self.probe = probe;
+        if cfg!(windows) && matches!(self.refusal(), Some(Refusal::Unloadable(_))) {
+            self.missing_import =
+                self.library.as_ref().and_then(|it| dll::missing_import(&it.file));
+        }
         let (Some(dependency), Some(library)) = (self.missing_dependency(), &self.library) else {
             return;
         };
         let above = library.file.ancestors().skip(1).take(2);
-        let mut near = above.flat_map(|at| [at.to_owned(), at.join("lib"), at.join("lib64")]);
+        let inner = if cfg!(windows) { ["bin", "lib"] } else { ["lib", "lib64"] };
+        let mut near = above.flat_map(|at| [at.to_owned(), at.join(inner[0]), at.join(inner[1])]);
         self.dependency_folder =
             near.find(|at| Path::new(dependency).is_relative() && at.join(dependency).is_file());
     }

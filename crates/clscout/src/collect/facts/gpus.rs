@@ -1,4 +1,4 @@
-//! The GPUs that the system shows: on the PCI bus, or else only by a device node.
+//! The GPUs that the system shows: on the PCI bus, by a device node, or as display adapters.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +7,7 @@ use crate::hardware::chips::Chip;
 use crate::hardware::nodes::{Node, board_gpu};
 use crate::hardware::{Vendor, pci};
 use crate::install::as_text;
+use crate::install::registry::Adapter;
 use crate::machine::{Device, DeviceType, Discovery};
 use crate::record::CardRecord;
 use crate::system::{PciGpu, PciNames, Root};
@@ -21,6 +22,9 @@ pub(crate) struct Gpu {
     pub model: Option<u32>,
     pub name: String,
     pub kernel_driver: Option<String>,
+    /// On Windows, its position among the display adapters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<usize>,
     /// An OpenCL device that is this GPU.
     #[serde(skip)]
     pub device: Option<Device>,
@@ -57,6 +61,7 @@ impl Gpu {
             model: Some(card.device_id),
             name: card.name.clone().unwrap_or_else(|| format!("{maker} GPU")),
             kernel_driver: card.kernel_driver.clone(),
+            adapter: None,
             device: None,
         })
     }
@@ -67,7 +72,15 @@ pub(super) fn all(root: &Root, facts: &Facts) -> Vec<Gpu> {
     let (mut gpus, names) = (Vec::new(), PciNames::under(root));
     for PciGpu { address, maker, vendor, model, kernel_driver, .. } in PciGpu::all(root, None) {
         let (address, name) = (Some(address), names.card(vendor, model));
-        gpus.push(Gpu { address, maker, model: Some(model), name, kernel_driver, device: None });
+        gpus.push(Gpu {
+            address,
+            maker,
+            model: Some(model),
+            name,
+            kernel_driver,
+            adapter: None,
+            device: None,
+        });
     }
     let own_nodes = facts.nodes.iter().filter(|node| !matches!(node.kind(), Some(Node::Shared(_))));
     let of_nodes = own_nodes.filter_map(|node| Some((node.maker?, node.kernel_driver.clone())));
@@ -76,7 +89,36 @@ pub(super) fn all(root: &Root, facts: &Facts) -> Vec<Gpu> {
     {
         if gpus.iter().all(|gpu| gpu.maker != maker) {
             let name = format!("{maker} GPU");
-            gpus.push(Gpu { address: None, maker, model: None, name, kernel_driver, device: None });
+            gpus.push(Gpu {
+                address: None,
+                maker,
+                model: None,
+                name,
+                kernel_driver,
+                adapter: None,
+                device: None,
+            });
+        }
+    }
+    gpus
+}
+
+/// The same of Windows' display adapters.
+pub(super) fn of_adapters(adapters: &[Adapter]) -> Vec<Gpu> {
+    let mut gpus = Vec::new();
+    for (position, adapter) in adapters.iter().enumerate() {
+        if let Some((vendor, model)) = adapter.pci_ids
+            && let Some(maker) = pci::display_maker(vendor, model)
+        {
+            gpus.push(Gpu {
+                address: adapter.address,
+                maker,
+                model: Some(model),
+                name: adapter.name.clone(),
+                kernel_driver: None,
+                adapter: Some(position),
+                device: None,
+            });
         }
     }
     gpus

@@ -2,7 +2,7 @@
 //!
 //! Loading a library runs its code, and the dynamic linker's message seldom says what is really
 //! wrong. The start of the file tells an archive, a linker script or a library for another
-//! processor from a sound one, and its ELF headers tell whether it is whole and what it exports.
+//! processor from a sound one, and its headers tell whether it is whole and what it exports.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -12,6 +12,7 @@ use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
 use object::{ReadCache, elf};
 use serde::{Deserialize, Serialize};
 
+use super::dll;
 use crate::hardware::{KnownDriver, stem};
 use crate::install::{Architecture, ElfHeader, Linker, Unreadable, as_text, os_string};
 use crate::system::{Unread, read_regular};
@@ -69,6 +70,7 @@ impl LibraryFile {
 
     /// Whether the library is known to lack this function.
     pub(super) fn lacks(&self, function: &str) -> bool {
+        let exports = if cfg!(windows) { dll::exports } else { exports };
         self.fault.is_none() && exports(&self.file, function) == Some(false)
     }
 }
@@ -79,7 +81,14 @@ fn fault(path: &Path) -> Option<FileFault> {
         Ok(start) => start,
         Err(unread) => return Some(FileFault::Unread(unread)),
     };
-    // On systems whose libraries are not ELF files, the dynamic linker's own words must do.
+    if cfg!(windows) {
+        return match start[..] {
+            [b'M', b'Z', ..] => dll::fault(path),
+            [0x7f, b'E', b'L', b'F', ..] => Some(FileFault::OtherSystem("Linux".into())),
+            _ => Some(not_elf(&start)),
+        };
+    }
+    // On other systems whose libraries are not ELF files, the dynamic linker's own words must do.
     let host = Architecture::host()?;
     Some(match Architecture::parse(&start) {
         Some(target) if target == host => return elf_fault(path),

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::dll;
 use crate::hardware::loaders::NAMES;
 use crate::install::{
     Architecture, Linker, LoaderEntry, LoaderFile, LoaderKind, Lookup, NamedBy, Unreadable,
@@ -103,11 +104,19 @@ pub(super) fn others(
     let mut others = Vec::new();
     let names: Vec<_> =
         NAMES.iter().copied().filter(|it| !Linker::is_path(OsStr::new(it))).collect();
-    for path in linker.installed(&names, &folders, root) {
+    let installed = if cfg!(windows) {
+        let searched = names.iter().flat_map(|name| linker.candidates(name.as_ref()));
+        searched.filter(|path| dll::fault(path).is_none()).collect()
+    } else {
+        linker.installed(&names, &folders, root)
+    };
+    for path in installed {
         let Ok(real) = dunce::canonicalize(&path) else { continue };
         if !seen.contains(&real) && !Architecture::is_foreign(&real) {
             if let Some(file) = LoaderFile::read(&path)
-                && (file.kind != LoaderKind::Other || file.vendors.is_some())
+                && (file.kind != LoaderKind::Other
+                    || file.vendors.is_some()
+                    || file.registry.vendors)
             {
                 others.push(file);
             }

@@ -1,14 +1,16 @@
 //! Everything that the checks look at, gathered once.
 //!
-//! The doctor's checks are pure functions, so all that they need from outside is collected here,
-//! in three steps. [`Facts::read`] looks only at files: the loader, its `.icd` files and their
-//! libraries, the PCI bus and the device nodes. [`Facts::ask_drivers`] starts each driver alone in
-//! a worker, and tries a kernel on each device. [`Facts::make_attempts`] tries remedies.
+//! The doctor's checks are pure functions, so all that they need from outside is collected here, in
+//! three steps. [`Facts::read`] looks only at files: the loader, its `.icd` files and their
+//! libraries, the PCI bus and the device nodes, or on Windows the registry. [`Facts::ask_drivers`]
+//! starts each driver alone in a worker, and tries a kernel on each device.
+//! [`Facts::make_attempts`] tries remedies.
 //!
 //! The facts are plain data, and a bug report stores them as they are (`stored`). So their keys are
 //! part of snapshot format 1: none may change its meaning, and a new one needs a default.
 
 mod attempts;
+mod dll;
 mod driver;
 mod gpus;
 mod holders;
@@ -18,6 +20,7 @@ mod library;
 mod loaders;
 mod nodes;
 mod sandbox;
+mod skipped;
 mod stored;
 mod surroundings;
 mod system;
@@ -42,6 +45,7 @@ pub(crate) use loaders::{Unlisted, VendorsFolder};
 pub(crate) use nodes::DeviceNode;
 pub(crate) use sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
+pub(crate) use skipped::SkippedDriver;
 pub(crate) use stored::Absence;
 pub(crate) use surroundings::{Cache, Limit, StartupFile, Surroundings};
 pub(crate) use system::System;
@@ -52,7 +56,7 @@ pub(crate) use workers::{Trial, TrialResult};
 pub(crate) use crate::discover::Probe;
 use crate::exec::Executor;
 use crate::hardware::Vendor;
-use crate::install::{Linker, LoaderFile, as_text};
+use crate::install::{Linker, LoaderFile, Registry, RegistryParts, as_text};
 use crate::machine::{Device, Discovery, Platform};
 use crate::problem::stored::Incident;
 use crate::problem::{Problem, Severity};
@@ -80,7 +84,12 @@ pub(crate) struct Facts {
     pub other_loaders: Vec<LoaderFile>,
     /// The vendors folder, unless the loader reads none.
     pub folder: Option<VendorsFolder>,
+    /// What Windows has in place of that folder.
+    #[serde(default, skip_serializing_if = "Registry::is_empty")]
+    pub registry: Registry,
     pub drivers: Vec<RegisteredDriver>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<SkippedDriver>,
     pub unregistered: Vec<UnregisteredDriver>,
     pub layers: Vec<Layer>,
     pub gpus: Vec<Gpu>,
@@ -100,21 +109,27 @@ impl Facts {
     pub(crate) fn read(found: Discovery, root: &Root, executor: &Executor) -> Self {
         let lookup = |name: &str| std::env::var_os(name);
         let loader = found.loader().and_then(|name| LoaderFile::find(Some(name.as_ref())));
-        let linker = Linker::new();
+        let mut linker = Linker::new();
         let mut facts = Self {
             clscout: env!("CARGO_PKG_VERSION").to_owned(),
             timeout: executor.timeouts.call,
             loader_is_chosen: executor.loader.is_some(),
             other_loaders: loaders::others(loader.as_ref(), &lookup, root, &linker),
-            nodes: nodes::all(root),
             system: System::read(root),
-            surroundings: Surroundings::read(root),
             variables: variables::relevant(),
             ..Self::of_machine(found)
         };
-        facts.gpus = gpus::all(root, &facts);
+        if cfg!(windows) {
+            facts.registry = Registry::read(RegistryParts::ALL);
+            facts.gpus = gpus::of_adapters(&facts.registry.adapters);
+        } else {
+            facts.nodes = nodes::all(root);
+            facts.surroundings = Surroundings::read(root);
+            facts.gpus = gpus::all(root, &facts);
+        }
         if let Some(loader) = &loader {
-            let linker = &linker.with_run_path(&loader.run_path);
+            linker = linker.with_run_path(&loader.run_path);
+            let linker = &linker;
             let (folder, entries) = loaders::follow(loader, &lookup);
             let examine = |entry| RegisteredDriver::examine(entry, loader, root, linker);
             facts.drivers = entries.into_iter().map(examine).collect();
@@ -124,7 +139,8 @@ impl Facts {
             facts.layers = layers.map(|entry| Layer::examine(entry, linker)).collect();
             facts.folder = folder;
         }
-        Self { loader, ..facts }.linked()
+        let facts = Self { loader, ..facts }.linked();
+        Self { skipped: facts.find_skipped(&linker), ..facts }
     }
 
     /// What a discovery alone tells.
@@ -138,7 +154,9 @@ impl Facts {
             loader: None,
             other_loaders: Vec::new(),
             folder: None,
+            registry: Registry::default(),
             drivers: Vec::new(),
+            skipped: Vec::new(),
             unregistered: Vec::new(),
             layers: Vec::new(),
             gpus: Vec::new(),

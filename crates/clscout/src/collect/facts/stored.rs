@@ -1,6 +1,7 @@
 //! The facts of a machine that was read from a file, which may hold anything.
 
 use super::{Facts, Gpu, variables};
+use crate::install::Registry;
 use crate::machine::Discovery;
 use crate::record::{MAX_EXAMINATION, Origin, Record};
 
@@ -48,7 +49,10 @@ fn parse(json: &str) -> Result<Facts, String> {
     }
     let mut facts: Facts = serde_json::from_str(json).map_err(|error| error.to_string())?;
     let names = facts.drivers.iter().map(|driver| driver.text.names.len());
+    let Registry { adapters, vendors, layers, .. } = &facts.registry;
+    let keys: usize = adapters.iter().map(|adapter| 1 + adapter.components.len()).sum();
     for (what, count, most) in [
+        ("registry entries", keys + vendors.len() + layers.len() + facts.skipped.len(), MAX_NODES),
         ("drivers", facts.drivers.len() + facts.unregistered.len(), MAX_THINGS),
         ("libraries", names.sum(), MAX_NODES),
         ("loaders", facts.other_loaders.len(), MAX_THINGS),
@@ -66,6 +70,9 @@ fn parse(json: &str) -> Result<Facts, String> {
         }
     }
     facts.variables.retain(|name, _| variables::is_relevant(name));
+    if !facts.system.is_windows() {
+        facts.registry = Registry::default();
+    }
     facts.trials.sort_by_key(|trial| trial.device);
     Ok(facts)
 }

@@ -1,11 +1,15 @@
 //! The operating system, and the user's standing in it.
 
 use std::env::consts;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::Sandbox;
 use crate::hardware::distribution::Distribution;
+use crate::install::split_at;
+use crate::problem::{Fix, Shell};
 use crate::sys::identity;
 use crate::system::Root;
 
@@ -34,14 +38,23 @@ pub(crate) struct System {
 
 impl System {
     pub(super) fn read(root: &Root) -> Self {
+        let (os, architecture) = (consts::OS.to_owned(), consts::ARCH.to_owned());
+        if cfg!(windows) {
+            return Self {
+                os,
+                architecture,
+                kernel: identity::kernel_release(),
+                ..Self::default()
+            };
+        }
         let release = root.text("/etc/os-release").or_else(|| root.text("/usr/lib/os-release"));
         let kernel = root.text("/proc/sys/kernel/osrelease");
         let mut kernels = [kernel.clone(), root.text("/proc/version")].into_iter().flatten();
         let has_dxg = root.has("/dev/dxg");
         let wsl = has_dxg || kernels.any(|text| text.to_lowercase().contains("microsoft"));
         Self {
-            os: consts::OS.to_owned(),
-            architecture: consts::ARCH.to_owned(),
+            os,
+            architecture,
             os_release: identifying_lines(&release.unwrap_or_default()),
             kernel: kernel.or_else(identity::kernel_release),
             superuser: identity::user() == 0,
@@ -53,12 +66,44 @@ impl System {
         }
     }
 
+    pub(crate) fn is_windows(&self) -> bool {
+        self.os == "windows"
+    }
+
+    pub(crate) fn shell(&self) -> Shell {
+        if self.is_windows() { Shell::PowerShell } else { Shell::Posix }
+    }
+
+    /// Whether it takes the name of a library as it stands, with no search.
+    pub(crate) fn is_path(&self, name: &OsStr) -> bool {
+        let name = name.as_encoded_bytes();
+        name.contains(&b'/') || (self.is_windows() && name.contains(&b'\\'))
+    }
+
+    /// What stands between the names in a list such as `OPENCL_LAYERS`.
+    pub(crate) fn list_separator(&self) -> &'static str {
+        if self.is_windows() { ";" } else { ":" }
+    }
+
+    pub(crate) fn split_list(&self, list: &OsStr) -> Vec<OsString> {
+        split_at(list, self.list_separator().as_bytes()[0]).collect()
+    }
+
+    /// Puts a folder first among those in which programs find libraries.
+    pub(crate) fn load_first_from(&self, folder: &Path) -> Fix {
+        let variable = if self.is_windows() { "PATH" } else { "LD_LIBRARY_PATH" };
+        Fix::SearchFirst(variable, folder.to_owned())
+    }
+
     pub(crate) fn distribution(&self) -> Distribution {
         Distribution::parse(&self.os_release, &self.architecture)
     }
 
     /// Such as `Debian GNU/Linux 12 (bookworm)`.
     pub(crate) fn title(&self) -> Option<String> {
+        if self.is_windows() {
+            return Some("Windows".to_owned());
+        }
         let value = |key: &str| {
             let mut lines = self.os_release.lines().filter_map(|line| line.split_once('='));
             Some(lines.find(|(name, _)| *name == key)?.1.trim_matches(['"', '\'']))

@@ -18,6 +18,13 @@ const NEAR: usize = 2;
 
 pub(super) fn relevant() -> BTreeMap<String, OsString> {
     let all = env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+    if cfg!(windows) {
+        // Case does not count there, and the variables of Unix's linker mean nothing.
+        let all = all.map(|(name, value)| (name.to_ascii_uppercase(), value));
+        return all
+            .filter(|(name, _)| is_relevant(name) && !UPSETTING.contains(&&**name))
+            .collect();
+    }
     all.filter(|(name, _)| is_relevant(name)).collect()
 }
 

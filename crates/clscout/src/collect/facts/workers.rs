@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Holders, RegisteredDriver, UnregisteredDriver};
+use super::{Facts, Holders, RegisteredDriver, SkippedDriver, UnregisteredDriver};
 use crate::collect::trial::{TrialFailure, TrialJob, TrialProgress};
 use crate::discover::probe;
 use crate::exec::{Batch, Executor, JobResult, Solo};
@@ -80,7 +80,13 @@ impl Facts {
     /// Probes every driver that may have something to say, and meanwhile tries the kernel on `devices`.
     pub(crate) fn ask_drivers(&mut self, executor: &Executor, devices: &[Device], root: &Root) {
         let registered = self.drivers.iter().map(|driver| self.probe_of(driver));
-        let wanted: Vec<_> = registered.chain(self.unregistered.iter().map(probe_of)).collect();
+        // Someone may have switched one off because it crashes, so only a worker starts it.
+        let skipped = self.skipped.iter().map(|SkippedDriver { library, .. }| {
+            let registration = Registration { icd: None, library: library.name.clone() };
+            (library.fault.is_none() && executor.is_isolated()).then_some(registration)
+        });
+        let unregistered = self.unregistered.iter().map(probe_of);
+        let wanted: Vec<_> = registered.chain(unregistered).chain(skipped).collect();
         let is_wanted: Vec<_> = wanted.iter().map(Option::is_some).collect();
         let (count, for_probes) = (wanted.len(), executor.clone());
         let threads = if executor.is_isolated() { count.min(PROBES_AT_ONCE) } else { 0 };
@@ -102,6 +108,9 @@ impl Facts {
             driver.lacks_probe = is_wanted && driver.probe.is_none();
         }
         for driver in &mut self.unregistered {
+            driver.probe = probes.next().flatten();
+        }
+        for driver in &mut self.skipped {
             driver.probe = probes.next().flatten();
         }
         // Our own workers have let go of the cards by now.

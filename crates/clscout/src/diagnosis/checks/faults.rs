@@ -4,7 +4,7 @@ use super::phrases::update;
 use super::{gpus, is_verdict, leave_out, libraries, permissions, surroundings};
 use crate::catalog::property;
 use crate::collect::facts::{Facts, RegisteredDriver};
-use crate::diagnosis::case::{Case, Goal};
+use crate::diagnosis::case::{Case, Goal, likely};
 use crate::install::variable;
 use crate::machine::{Device, Error, Selector};
 use crate::problem::{Fix, Problem, ProblemKind, Severity, Subject};
@@ -55,7 +55,11 @@ pub(super) fn clearing_drivers(problem: Problem) -> Problem {
 }
 
 fn with_fix(case: &Case, problem: Problem) -> Option<Problem> {
-    if *problem.subject() == Subject::Layers {
+    if let Subject::Layers(layers) = problem.subject() {
+        if case.system.is_windows() {
+            let fix = case.registry.without_layers(layers).commented("or update the layer");
+            return Some(likely(problem, fix));
+        }
         let fix = Fix::All([variable::LAYERS, variable::LAYER_PATH].map(Fix::unset).into());
         let advice = Fix::Advice("Update the layer, or remove its .lay file".to_owned());
         return Some(
@@ -107,6 +111,9 @@ fn of_driver(case: &Case, mut problem: Problem, driver: &RegisteredDriver) -> Pr
     let goal = if harms { Goal::Start(library) } else { Goal::DeviceFrom(library) };
     let problem = match surroundings::blame(case, Some(driver), problem, goal) {
         Ok(problem) => return problem,
+        Err(problem) if case.system.is_windows() => {
+            return leave_out::offer(case, problem, driver, harms);
+        }
         Err(problem) => gpus::lacks_something(case, problem, driver),
     };
     let problem = problem.unwrap_or_else(|problem| leave_out::offer(case, problem, driver, harms));
@@ -118,7 +125,7 @@ fn of_driver(case: &Case, mut problem: Problem, driver: &RegisteredDriver) -> Pr
 fn is_fatal(problem: &Problem, driver: &RegisteredDriver) -> bool {
     let mut devices = driver.platforms.iter().flat_map(|platform| platform.devices());
     problem.kind().is_fault()
-        && *problem.subject() != Subject::Layers
+        && !matches!(problem.subject(), Subject::Layers(_))
         && (problem.severity() == Severity::Error || devices.any(|it| lacks_name_or_type(&it)))
 }
 

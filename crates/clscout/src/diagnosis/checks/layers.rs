@@ -23,7 +23,7 @@ fn skipped(case: &Case, layer: &Layer) -> Option<Problem> {
                 None if layer.lacks(entry_point(case)) => return Some(unstartable(case, layer)),
                 None => return None,
             };
-            format!("{}, which {fault}", naming(&layer.entry.named_by, &library.name))
+            format!("{}, which {fault}", naming(case, &layer.entry.named_by, &library.name))
         }
     };
     let fix = change(case, &layer.entry, layer.target.as_ref(), None);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::phrases::{redirect, set_list, update};
+use super::windows;
 use crate::collect::facts::RegisteredDriver;
 use crate::diagnosis::case::{Case, Goal, Remedy, Tried, likely, proven};
 use crate::install::{NamedBy, variable};
@@ -16,6 +17,9 @@ pub(super) fn offer(
     driver: &RegisteredDriver,
     harms: bool,
 ) -> Problem {
+    if case.system.is_windows() {
+        return windows::leave_out(case, problem, driver, harms);
+    }
     let is_left_out = |other: &RegisteredDriver| {
         let name = other.name();
         name == driver.name() || case.harmful.contains(&name)
@@ -72,7 +76,7 @@ fn for_this_user(
     let mut steps = Vec::new();
     if listed.iter().any(|it| is_left_out(it)) {
         let kept = listed.iter().filter(|it| !is_left_out(it)).flat_map(|it| &it.entry.library);
-        steps.push(set_list(variable::FILENAMES, kept));
+        steps.push(set_list(case, variable::FILENAMES, kept));
     }
     if others.iter().any(|it| is_left_out(it)) {
         let kept = others.iter().filter(|it| !is_left_out(it) && it.entry.library.is_some());

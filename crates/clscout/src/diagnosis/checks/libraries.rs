@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::phrases::{self, naming, redirect};
-use super::{gpus, loader, sandboxes, surroundings};
+use super::{gpus, loader, sandboxes, surroundings, windows};
 use crate::collect::facts::{FileFault, LibraryFile, RegisteredDriver, Unread};
 use crate::diagnosis::case::{Case, Goal, Remedy};
 use crate::hardware::stem;
-use crate::install::{Linker, LoaderKind, variable};
+use crate::install::{LoaderKind, variable};
 use crate::opencl::Refusal;
 use crate::problem::{Fix, Problem, ProblemKind, Severity};
 
@@ -20,12 +20,12 @@ pub(super) fn file_fault(driver: &RegisteredDriver) -> Option<(&LibraryFile, &Fi
 /// The file is missing, or is no library that this program could load.
 pub(super) fn bad_file(case: &Case, driver: &RegisteredDriver) -> Option<Problem> {
     let (library, fault) = file_fault(driver)?;
-    let cause = if library.is_missing() && !Linker::is_path(&library.name) {
-        "is not found on the dynamic linker's path".to_owned()
+    let cause = if library.is_missing() && !case.system.is_path(&library.name) {
+        format!("is not found on {}", search_path(case))
     } else {
         phrases::file_fault(fault)
     };
-    let message = format!("{}, which {cause}", naming(&driver.entry.named_by, &library.name));
+    let message = format!("{}, which {cause}", naming(case, &driver.entry.named_by, &library.name));
     let kind = if library.is_missing() {
         ProblemKind::LibraryMissing
     } else {
@@ -37,6 +37,10 @@ pub(super) fn bad_file(case: &Case, driver: &RegisteredDriver) -> Option<Problem
         with_fix(case, Problem::new(kind, Severity::Error, message), driver, library)
     };
     Some(problem.with_driver(driver.name()))
+}
+
+fn search_path(case: &Case) -> &'static str {
+    if case.system.is_windows() { "Windows' search path" } else { "the dynamic linker's path" }
 }
 
 /// Makers install `libamdocl32.so` beside `libamdocl64.so`, each with its own `.icd` file.
@@ -64,6 +68,9 @@ fn with_fix(
     driver: &RegisteredDriver,
     library: &LibraryFile,
 ) -> Problem {
+    if case.system.is_windows() {
+        return windows::with_fix_for_file(case, problem, driver);
+    }
     let replacement = driver.replacement.as_ref().filter(|new| !is_registered(case, new));
     let problem = match replacement {
         _ if library.fault == Some(FileFault::Unread(Unread::Denied)) => {
@@ -96,7 +103,8 @@ fn with_fix(
 pub(super) fn refused(case: &Case, driver: &RegisteredDriver) -> Option<Problem> {
     let library = driver.library.as_ref().filter(|_| file_fault(driver).is_none())?;
     let problem = |cause: &str| {
-        let message = format!("{}, which {cause}", naming(&driver.entry.named_by, &library.name));
+        let message =
+            format!("{}, which {cause}", naming(case, &driver.entry.named_by, &library.name));
         Problem::new(ProblemKind::LibraryUnloadable, Severity::Error, message)
             .with_driver(driver.name())
     };
@@ -109,11 +117,16 @@ pub(super) fn refused(case: &Case, driver: &RegisteredDriver) -> Option<Problem>
                 None => unloadable(case, problem(&linker_cause(words)), driver),
             });
         }
-        Refusal::NotADriver if stem(&library.name) == b"libOpenCL" => "is a loader, not a driver",
+        Refusal::NotADriver if is_loader(library) => "is a loader, not a driver",
         Refusal::NotADriver => "is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR",
         Refusal::Declined(_) => return None,
     };
     Some(problem(cause).fixed_by(redirect(case, driver, None)))
+}
+
+fn is_loader(library: &LibraryFile) -> bool {
+    let name = stem(&library.name);
+    name == b"libOpenCL" || name.eq_ignore_ascii_case(b"OpenCL")
 }
 
 /// Loaders pass over such a driver, so there is nothing to gain by disabling it.
@@ -130,15 +143,18 @@ fn lacks_dependency(
     name: &str,
 ) -> Problem {
     let Some(folder) = &driver.dependency_folder else {
-        let fix = sandboxes::installing(case, |system, sudo| system.provide(name, sudo));
+        let fix = if case.system.is_windows() {
+            Fix::Advice(format!("Reinstall the driver, or install what brings {name}"))
+        } else {
+            sandboxes::installing(case, |system, sudo| system.provide(name, sudo))
+        };
         return problem.adding("; that dependency is not installed").fixed_by(fix);
     };
-    let place =
-        format!("; that dependency is in {}, off the dynamic linker's path", folder.display());
+    let place = format!("; that dependency is in {}, off {}", folder.display(), search_path(case));
     surroundings::correct(
         case,
         problem.adding(&place),
-        Fix::load_first_from(folder).into(),
+        case.system.load_first_from(folder).into(),
         driver.opened(),
     )
 }
@@ -156,6 +172,8 @@ fn linker_cause(words: &str) -> String {
 
 /// A driver lists devices when it is asked directly, and the loader leaves it out.
 pub(super) fn dropped(case: &Case, driver: &RegisteredDriver) -> Option<Problem> {
+    const UPDATE: &str = "Update the driver, or the loader";
+
     // Platforms with no known driver may be anyone's, and a layer may hide what it likes.
     if case.found.platforms().any(|it| it.driver().is_none()) || !case.layers.is_empty() {
         return None;
@@ -169,10 +187,16 @@ pub(super) fn dropped(case: &Case, driver: &RegisteredDriver) -> Option<Problem>
     if let Some(problem) = lacks_slash(case, driver) {
         return Some(problem);
     }
-    let cause = if probe.lists_icd_extension {
-        "it likely lacks a function that this loader wants, or needs a newer loader"
+    // On Windows, the loader reads the registry through `RegEnumValueA`, and so in narrow text.
+    let (cause, advice) = if case.system.is_windows() && !driver.opened().is_ascii() {
+        (
+            "it reads paths in the system's code page, which likely lacks a character of this one",
+            "Install the driver in a folder whose path is all ASCII",
+        )
+    } else if probe.lists_icd_extension {
+        ("it likely lacks a function that this loader wants, or needs a newer loader", UPDATE)
     } else {
-        "its platform does not list cl_khr_icd"
+        ("its platform does not list cl_khr_icd", UPDATE)
     };
     let message = format!("{} has devices, but the loader leaves it out: {cause}", driver.name());
     let problem =
@@ -183,7 +207,7 @@ pub(super) fn dropped(case: &Case, driver: &RegisteredDriver) -> Option<Problem>
     } else {
         Err(problem)
     };
-    let advice = Fix::Advice("Update the driver, or the loader".to_owned());
+    let advice = Fix::Advice(advice.to_owned());
     let problem = problem
         .or_else(|problem| loader::try_others(case, problem, Goal::DeviceFrom(driver.opened())));
     Some(problem.unwrap_or_else(|problem| problem.fixed_by(advice)))

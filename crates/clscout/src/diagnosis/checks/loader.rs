@@ -1,8 +1,8 @@
 //! The loader, and the folder in which it looks.
 
 use super::phrases::{name_loader, update};
-use super::sandboxes;
 use super::surroundings::with_second_fault;
+use super::{sandboxes, windows};
 use crate::collect::facts::{Omission, Unlisted, UnregisteredDriver};
 use crate::diagnosis::case::{Case, Goal, Remedy};
 use crate::hardware::POCL;
@@ -27,16 +27,21 @@ fn with_fix(case: &Case, problem: Problem) -> Problem {
     }
     try_others(case, problem, Goal::Device(None)).unwrap_or_else(|problem| match &*case.system.os {
         "linux" => problem.fixed_by(sandboxes::installing(case, Distribution::install_loader)),
+        "windows" => problem.fixed_by(windows::install_loader(case)),
         _ => problem.with_fix(INSTALL),
     })
 }
 
 /// `problem` with another installed loader as its fix, if one of them gives a device.
 pub(super) fn try_others(case: &Case, problem: Problem, goal: Goal) -> Result<Problem, Problem> {
+    // Windows takes the loader in its own folder before any on the `PATH`.
+    if case.system.is_windows() {
+        return Err(problem);
+    }
     for other in &case.other_loaders {
         let Some(folder) = other.path.parent() else { continue };
         let unused = format!("; {} is installed, but is not used", name_loader(other));
-        let fix = Fix::load_first_from(folder);
+        let fix = case.system.load_first_from(folder);
         let offered = case.offer(problem.clone().adding(&unused), fix, goal);
         if offered.is_ok() {
             return offered;
@@ -124,6 +129,9 @@ fn unhidden(case: &Case, problem: &Problem, driver: &UnregisteredDriver) -> Opti
 }
 
 fn with_cpu_driver(case: &Case, problem: Problem) -> Problem {
+    if case.system.is_windows() {
+        return problem.fixed_by(windows::install_driver(case));
+    }
     if case.drivers.iter().any(|driver| driver.known() == Some(&POCL)) {
         let problem = problem.adding("; PoCL should give any machine a CPU device, and does not");
         return problem.fixed_by(update());

@@ -1,4 +1,5 @@
-//! The checks. Each is a pure function from the facts to problems; a new one goes into [`CHECKS`].
+//! The checks. Each is a pure function from the facts to problems; a new one goes into [`CHECKS`],
+//! into [`WINDOWS_CHECKS`], or into both.
 
 mod empty;
 mod faults;
@@ -18,6 +19,7 @@ mod surroundings;
 mod suspects;
 mod unregistered;
 mod variables;
+mod windows;
 
 use std::cmp::Reverse;
 
@@ -26,6 +28,7 @@ pub(super) use faults::{harmful_drivers, lacks_name_or_type};
 pub(super) use gpus::only_retired;
 pub(super) use phrases::describe_loader;
 pub(super) use sandboxes::flatpak_override;
+pub(super) use windows::place_of;
 
 use super::Case;
 use crate::collect::facts::{RegisteredDriver, UnregisteredDriver};
@@ -70,6 +73,28 @@ const CHECKS: &[Check] = &[
     After(loader::no_device),
 ];
 
+/// The same for Windows, which has no `.icd` files, device nodes or distributions.
+const WINDOWS_CHECKS: &[Check] = &[
+    Once(loader::missing),
+    Once(windows::elevated),
+    Once(variables::ignored),
+    Once(variables::misspelt),
+    Once(windows::skipped::drivers),
+    EachDriver(libraries::bad_file),
+    EachDriver(libraries::refused),
+    EachDriver(faults::of_probe),
+    EachDriver(libraries::dropped),
+    Once(faults::of_discovery),
+    EachDriver(faults::unprobed),
+    EachDriver(empty::held_back),
+    After(windows::adapters::without_device),
+    After(empty::no_hardware),
+    Once(kernels::failed),
+    Once(layers::unloadable),
+    Once(windows::skipped_layers),
+    After(loader::no_device),
+];
+
 /// Every problem, errors first. Where there is no device, the first is an error.
 pub(super) fn run(case: &Case) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -79,7 +104,7 @@ pub(super) fn run(case: &Case) -> Vec<Problem> {
         // No driver has run, so nothing can be said of what is missing.
         problems.extend(case.problems().cloned().map(faults::clearing_drivers));
     } else {
-        for check in CHECKS {
+        for check in if case.system.is_windows() { WINDOWS_CHECKS } else { CHECKS } {
             let found = check.run(case, &problems);
             problems.extend(found);
         }

@@ -2,10 +2,11 @@
 
 use std::ffi::OsStr;
 
+use super::place_of;
 use crate::collect::facts::{Facts, FileFault, RegisteredDriver, Unread, UnregisteredDriver};
 use crate::diagnosis::case::Remedy;
 use crate::install::{
-    Architecture, FixTarget, LoaderEntry, LoaderFile, LoaderKind, NamedBy, split_list, variable,
+    Architecture, FixTarget, LoaderEntry, LoaderFile, LoaderKind, NamedBy, variable,
 };
 use crate::problem::Fix;
 
@@ -15,7 +16,9 @@ pub(crate) fn describe_loader(loader: &LoaderFile) -> String {
         LoaderKind::OclIcd if loader.conda => "conda's ocl-icd",
         LoaderKind::OclIcd => "ocl-icd",
         LoaderKind::Khronos => "Khronos loader",
-        LoaderKind::Other if loader.vendors.is_some() => "unknown loader",
+        LoaderKind::Other if loader.vendors.is_some() || loader.registry.vendors => {
+            "unknown loader"
+        }
         LoaderKind::Other => "a driver in the loader's place",
     };
     loader.version.as_ref().map_or_else(|| name.to_owned(), |version| format!("{name} {version}"))
@@ -27,12 +30,15 @@ pub(super) fn name_loader(loader: &LoaderFile) -> String {
 }
 
 /// Where a library is named: `FILE names LIBRARY`.
-pub(super) fn naming(named_by: &NamedBy, library: &OsStr) -> String {
-    let library = library.display();
+pub(super) fn naming(facts: &Facts, named_by: &NamedBy, library: &OsStr) -> String {
+    let library = library.to_string_lossy();
     match named_by {
         NamedBy::File { path, .. } => format!("{} names {library}", path.display()),
         NamedBy::Variable(variable) => format!("{variable} names {library}"),
-        NamedBy::Registry => format!("the registry names {library}"),
+        NamedBy::Registry => match place_of(facts, &library) {
+            Some(place) => format!("{} names {library}", facts.registry.name_of(place)),
+            None => format!("the registry names {library}"),
+        },
     }
 }
 
@@ -98,22 +104,28 @@ pub(super) fn change(
     let old = entry.library.as_deref().unwrap_or_default();
     match (&entry.named_by, file, new) {
         (NamedBy::Variable(name), ..) => {
-            let kept = split_list(facts.variable(name).unwrap_or_default())
+            let kept = facts
+                .system
+                .split_list(facts.variable(name).unwrap_or_default())
+                .into_iter()
                 .filter_map(|item| if item == old { new.map(Into::into) } else { Some(item) });
-            set_list(name, kept)
+            set_list(facts, name, kept)
         }
         (_, Some(file), Some(library)) => file.write(library),
         (_, Some(file), None) => file.disable(),
-        #[cfg(windows)]
-        (_, None, _) => Fix::Unregister(old.into()),
-        #[cfg(not(windows))]
-        (_, None, _) => Fix::Advice(format!("unregister {}", old.display())),
+        (_, None, _) => (facts.registry.switch_off(&old.to_string_lossy()))
+            .unwrap_or_else(|| Fix::Advice(format!("unregister {}", old.display()))),
     }
 }
 
 /// Makes a variable list these libraries, or with none removes it.
-pub(super) fn set_list(name: &'static str, libraries: impl Iterator<Item: AsRef<OsStr>>) -> Fix {
-    let list = std::env::join_paths(libraries).unwrap_or_default();
+pub(super) fn set_list(
+    facts: &Facts,
+    name: &'static str,
+    libraries: impl Iterator<Item: AsRef<OsStr>>,
+) -> Fix {
+    let libraries: Vec<_> = libraries.map(|library| library.as_ref().to_owned()).collect();
+    let list = libraries.join(OsStr::new(facts.system.list_separator()));
     if list.is_empty() { Fix::unset(name) } else { Fix::set(name, list) }
 }
 

@@ -50,7 +50,7 @@ fn unknowns(facts: &Facts, absence: &Absence) -> Problem {
         Absence::NotRecorded => (Severity::Note, "this is a plain snapshot".to_owned()),
     };
     let message = format!(
-        "{cause}, so the doctor cannot know the system, its variables, .icd files and permissions, \
+        "{cause}, so the doctor cannot know the system, its variables, installed drivers and permissions, \
          whether a GPU lacks a driver, or whether a device runs a kernel. A bug report has all that"
     );
     Problem::new(ProblemKind::IncompleteReport, severity, message).fixed_by(ask())

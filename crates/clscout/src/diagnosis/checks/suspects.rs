@@ -56,6 +56,12 @@ pub(super) fn suspects(case: &Case, known: Option<&KnownDriver>, goal: Goal) -> 
         }
         (None, _) => Vec::new(),
     };
+    // The rest belongs to Unix: limits, the linker `ld`, and caches under the home folder.
+    if case.system.is_windows() {
+        suspects.sort_by_key(|suspect| !suspect.has_evidence);
+        suspects.extend(together(&suspects));
+        return suspects;
+    }
     suspects.extend(case.surroundings.limits.iter().map(|it| limit(it, known)));
     if matches!(goal, Goal::Kernel(_)) {
         suspects.extend(linker(case, is_pocl));

@@ -38,8 +38,10 @@ fn ignored_variable(case: &Case, name: &'static str) -> Option<Problem> {
         variable::VENDORS | variable::LAYERS | variable::LAYER_PATH => {
             let other = case.other_loaders.iter().find(|other| other.reads(name));
             match other.and_then(|other| other.path.parent()) {
-                Some(folder) => (Severity::Warning, Fix::load_first_from(folder)),
-                None => (Severity::Warning, Fix::unset(name)),
+                Some(folder) if !case.system.is_windows() => {
+                    (Severity::Warning, case.system.load_first_from(folder))
+                }
+                _ => (Severity::Warning, Fix::unset(name)),
             }
         }
         _ => (Severity::Note, Fix::unset(name)),

@@ -17,6 +17,9 @@ const CRASH: Exit = Exit::Signal(11);
 /// A "driver" of this name stands for a layer: its rules apply to every call through the loader.
 pub(super) const LAYER: &str = "layer";
 
+/// The same under a loader that cannot be restricted to one driver, as on Windows.
+pub(super) const REGISTRY_LAYER: &str = "registry layer";
+
 /// A driver with one platform. Its devices answer their names, and refuse every other query.
 #[derive(Clone)]
 pub(super) struct FakeDriver {
@@ -75,7 +78,7 @@ impl FakeDriver {
 /// What a worker does with `request`, on a machine with these drivers.
 pub(super) fn script(machine: &[FakeDriver], request: &Request) -> Script {
     let (layers, machine): (Vec<_>, Vec<_>) =
-        machine.iter().cloned().partition(|it| it.name == LAYER);
+        machine.iter().cloned().partition(|it| [LAYER, REGISTRY_LAYER].contains(&it.name));
     let mut process = Process {
         machine: &machine,
         layer: layers.first(),
@@ -174,9 +177,12 @@ impl<'a> Process<'a> {
         LoaderSetup {
             path: "libOpenCL.so.1".to_owned(),
             drivers: self.machine.iter().map(FakeDriver::solo).collect(),
-            layers: self.layer.iter().map(|_| LAYER.to_owned()).collect(),
+            layers: self.layer.iter().map(|layer| layer.name.to_owned()).collect(),
             has_sole_driver: self.machine.len() == 1 && self.layer.is_none(),
-            restriction: Restriction::ByVendors,
+            restriction: match self.layer {
+                Some(layer) if layer.name == REGISTRY_LAYER => Restriction::Impossible,
+                _ => Restriction::ByVendors,
+            },
             ..LoaderSetup::default()
         }
     }

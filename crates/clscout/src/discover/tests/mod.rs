@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use drivers::{Call, Effect, FakeDriver, LAYER, driver};
+use drivers::{Call, Effect, FakeDriver, LAYER, REGISTRY_LAYER, driver};
 
 use crate::catalog::{Property, property};
 use crate::exec::fake;
@@ -240,15 +240,17 @@ fn a_deadlock_is_not_excused_by_drivers_that_are_slow_in_their_queries() {
 
 #[test]
 fn a_layer_is_blamed_for_its_own_faults_and_for_no_drivers() {
-    for (call, severity) in
-        [(Call::Start, "error"), (Call::Query(VENDOR), "warning"), (Call::Unload, "warning")]
-    {
-        for (effect, kind) in [(Effect::Crash, "crash"), (Effect::Hang, "hang")] {
-            let found = discover([driver(LAYER).on(call, effect), driver("a"), driver("b")]);
-            assert_eq!(devices(&found), "a b");
-            assert_eq!(problems(&found), [format!("{severity} {kind} {LAYER}")]);
+    for layer in [LAYER, REGISTRY_LAYER] {
+        for (call, severity) in
+            [(Call::Start, "error"), (Call::Query(VENDOR), "warning"), (Call::Unload, "warning")]
+        {
+            for (effect, kind) in [(Effect::Crash, "crash"), (Effect::Hang, "hang")] {
+                let found = discover([driver(layer).on(call, effect), driver("a"), driver("b")]);
+                assert_eq!(devices(&found), "a b");
+                assert_eq!(problems(&found), [format!("{severity} {kind} {layer}")]);
+            }
+            let found = discover([driver(layer), driver("a"), driver("b").on(call, Effect::Crash)]);
+            assert_eq!(problems(&found), [format!("{severity} crash b")]);
         }
-        let found = discover([driver(LAYER), driver("a"), driver("b").on(call, Effect::Crash)]);
-        assert_eq!(problems(&found), [format!("{severity} crash b")]);
     }
 }

@@ -48,7 +48,12 @@ impl Uuids {
 
     /// Replaces the known secrets, as bytes or in hexadecimal, and all that is written as a UUID.
     pub(super) fn hide(&self, text: &[u8]) -> Vec<u8> {
-        super::replace(text, |at| Some((at..at + self.length_of_secret(&text[at..])?, "redacted")))
+        super::replace(text, |at| {
+            // The key of a class of devices has the same name in every Windows registry.
+            let is_class = text[..at].ends_with(br"\Control\Class\{");
+            let length = self.length_of_secret(&text[at..]).filter(|_| !is_class)?;
+            Some((at..at + length, "redacted"))
+        })
     }
 
     /// The length of the secret that `text` starts with, if it starts with one.

@@ -6,7 +6,6 @@ use crate::problem::Fix;
 
 pub(super) fn advice(need: Need) -> Fix {
     Fix::Advice(match need {
-        Need::Loader if cfg!(windows) => "install the graphics driver from the GPU's maker".into(),
         Need::Loader => "install an OpenCL ICD loader, such as ocl-icd".into(),
         Need::Pocl => "install PoCL, a driver for the CPU, from https://portablecl.org".into(),
         Need::Linker => "install GNU binutils, which has the linker ld".into(),

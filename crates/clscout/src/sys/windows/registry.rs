@@ -1,55 +1,54 @@
-//! The drivers that Windows registers: those of display adapters, then those of the Khronos key.
-//!
-//! The keys and values are those that the loader reads, in `icd_windows_hkr.c` and `icd_windows.c`
-//! of <https://github.com/KhronosGroup/OpenCL-ICD-Loader/tree/45cdbda4/loader/windows>. It also
-//! orders adapters as DXGI prefers them and reads app packages; this does not.
+//! Reads keys under `HKEY_LOCAL_MACHINE`. One that cannot be opened has no values.
 
-use std::env;
-use std::ffi::OsString;
-use std::os::windows::ffi::OsStringExt as _;
-use std::path::Path;
+use std::ptr;
 
-use windows_registry::{Key, LOCAL_MACHINE, Type};
+use windows_registry::{LOCAL_MACHINE, Type};
+use windows_sys::Win32::Foundation::ERROR_SUCCESS;
+use windows_sys::Win32::System::Registry::RegEnumValueA;
 
-const VENDORS: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
-const CLASSES: &str = r"SYSTEM\CurrentControlSet\Control\Class";
-/// The device classes of display adapters and of their software components.
-const ADAPTER_CLASSES: [&str; 2] =
-    ["{4d36e968-e325-11ce-bfc1-08002be10318}", "{5c4c3332-344d-483c-8739-259e934c9cc8}"];
-
-/// The library of each driver, in the loader's order.
-pub(crate) fn drivers() -> Vec<OsString> {
-    let mut libraries = Vec::new();
-    for library in ADAPTER_CLASSES.into_iter().flat_map(adapter_drivers) {
-        // The key of an adapter that was taken out stays, after its files are gone.
-        if Path::new(&library).exists() && !libraries.contains(&library) {
-            libraries.push(library);
-        }
+/// The name of each value, in the system's order, with its number if it is a DWORD.
+pub(crate) fn dwords(path: &str) -> Vec<(String, Option<u32>)> {
+    let Ok(key) = LOCAL_MACHINE.open(path) else { return Vec::new() };
+    let mut dwords = Vec::new();
+    for (name, value) in key.values().into_iter().flatten() {
+        let bytes = value.first_chunk().copied().unwrap_or_default();
+        dwords.push((name, (value.ty() == Type::U32).then_some(u32::from_le_bytes(bytes))));
     }
-    libraries.extend(vendors());
-    libraries
+    dwords
 }
 
-fn adapter_drivers(class: &str) -> Vec<OsString> {
-    let Ok(class) = LOCAL_MACHINE.open(format!(r"{CLASSES}\{class}")) else { return Vec::new() };
-    let adapters = class.keys().into_iter().flatten();
-    adapters.filter_map(|adapter| adapter_driver(&class.open(adapter).ok()?)).collect()
+/// How many values come before the first that does not fit the loader's buffers. Their sizes apply
+/// to text in the system's code page, so this makes the call that `khrIcdOsVendorsEnumerate` does:
+/// <https://github.com/KhronosGroup/OpenCL-ICD-Loader/blob/45cdbda4/loader/windows/icd_windows.c>
+pub(crate) fn count_read_by_loader(path: &str) -> usize {
+    let Ok(key) = LOCAL_MACHINE.open(path) else { return 0 };
+    let fits = |index: &u32| {
+        let (mut name, mut data, mut kind) = ([0; 1024], [0; 4], 0);
+        let (mut name_size, mut data_size) = (name.len() as u32, data.len() as u32);
+        // SAFETY: the key is open, and each buffer has the room that is stated.
+        let status = unsafe {
+            let (key, name, data) = (key.as_raw(), name.as_mut_ptr(), data.as_mut_ptr());
+            let reserved = ptr::null();
+            RegEnumValueA(
+                key,
+                *index,
+                name,
+                &mut name_size,
+                reserved,
+                &mut kind,
+                data,
+                &mut data_size,
+            )
+        };
+        status == ERROR_SUCCESS
+    };
+    (0..).take_while(fits).count()
 }
 
-fn adapter_driver(adapter: &Key) -> Option<OsString> {
-    let is_emulated = env::var_os("PROCESSOR_ARCHITEW6432").is_some();
-    let name = if is_emulated { "OpenCLDriverNameWow" } else { "OpenCLDriverName" };
-    let value = adapter.get_value(name).ok()?;
-    if !matches!(value.ty(), Type::String | Type::MultiString) {
-        return None;
-    }
-    value.as_wide().split(|&unit| unit == 0).next().map(OsString::from_wide)
-}
-
-/// Each value is named for a library, and is 0 where that library is enabled.
-fn vendors() -> Vec<OsString> {
-    let Ok(key) = LOCAL_MACHINE.open(VENDORS) else { return Vec::new() };
-    let values = key.values().into_iter().flatten();
-    let enabled = values.filter(|(_, value)| value.ty() == Type::U32 && value[..] == [0; 4]);
-    enabled.map(|(library, _)| library.into()).collect()
+/// A value up to its first NUL, and whether its type is `REG_SZ` or `REG_MULTI_SZ`.
+pub(crate) fn text(path: &str, name: &str) -> Option<(String, bool)> {
+    let value = LOCAL_MACHINE.open(path).ok()?.get_value(name).ok()?;
+    let units = value.as_chunks().0.iter().map(|unit| u16::from_le_bytes(*unit));
+    let units: Vec<_> = units.take_while(|unit| *unit != 0).collect();
+    Some((String::from_utf16_lossy(&units), matches!(value.ty(), Type::String | Type::MultiString)))
 }

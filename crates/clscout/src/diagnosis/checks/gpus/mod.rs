@@ -94,6 +94,16 @@ fn harmless_cause(case: &Case, gpu: &Gpu) -> Option<String> {
             mesa.unwrap_or_default()
         ));
     }
+    if let Some(cause) = left_out_by_variable(case, gpu) {
+        return Some(cause);
+    }
+    let is_withheld = case.lists(gpu.maker) && access::is_withheld(case, gpu);
+    let sandbox = case.system.sandbox.as_ref().filter(|_| is_withheld)?;
+    Some(format!("this {} was given only some of the GPUs", sandbox.noun()))
+}
+
+/// The cause, where a variable chooses other GPUs of this one's maker.
+pub(super) fn left_out_by_variable(case: &Case, gpu: &Gpu) -> Option<String> {
     if !case.lists(gpu.maker) {
         return None;
     }
@@ -102,11 +112,8 @@ fn harmless_cause(case: &Case, gpu: &Gpu) -> Option<String> {
     let named = |name| case.variable(name).unwrap_or_default().to_string_lossy().split(',').count();
     let mut filters = own.flat_map(|known| suspects::filters(case, known));
     // One that names more GPUs than are listed is not why a card is missing.
-    if let Some(name) = filters.find(|name| named(name) <= listed) {
-        return Some(format!("{name} chooses among the GPUs, and likely leaves it out"));
-    }
-    let sandbox = case.system.sandbox.as_ref().filter(|_| access::is_withheld(case, gpu))?;
-    Some(format!("this {} was given only some of the GPUs", sandbox.noun()))
+    let name = filters.find(|name| named(name) <= listed)?;
+    Some(format!("{name} chooses among the GPUs, and likely leaves it out"))
 }
 
 /// NVIDIA passes CUDA into WSL 2, and no OpenCL (<https://github.com/microsoft/WSL/issues/6951>).

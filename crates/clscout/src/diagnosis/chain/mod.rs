@@ -1,6 +1,8 @@
 //! Lays the facts out as the chain that a program follows to a device.
 
-use super::checks::describe_loader;
+mod windows;
+
+use super::checks::{describe_loader, place_of};
 use super::report::{Link, LinkKind};
 use crate::collect::facts::{
     Facts, Gpu, Layer, RegisteredDriver, TrialResult, UPSETTING, Unlisted,
@@ -24,6 +26,9 @@ pub(super) fn of(facts: &Facts, problems: &[Problem]) -> Vec<Link> {
     links.extend(chain.variables());
     links.extend(facts.layers.iter().map(|layer| chain.layer(layer)));
     links.extend(chain.folder());
+    if facts.system.is_windows() {
+        links.extend(windows::of(facts, problems));
+    }
     links.extend(facts.drivers.iter().map(|driver| chain.driver(driver)));
     let unowned = facts.found.platforms().filter(|platform| facts.driver_of(platform).is_none());
     links.extend(unowned.map(|platform| chain.platform(&platform)));
@@ -64,7 +69,8 @@ impl Link {
 }
 
 fn loader_link(kind: LinkKind, loader: &LoaderFile) -> Link {
-    let (read, ignored): (Vec<_>, Vec<_>) = DECISIVE.into_iter().partition(|it| loader.reads(it));
+    let decisive = if loader.registry.is_none() { &DECISIVE[..] } else { &variable::SECURE[..] };
+    let (read, ignored): (Vec<&str>, Vec<_>) = decisive.iter().partition(|it| loader.reads(it));
     let mut detail = describe_loader(loader);
     for (verb, names) in [("reads", read), ("ignores", ignored)] {
         if !names.is_empty() {
@@ -112,8 +118,13 @@ impl Chain<'_> {
         let (subject, unset) = (Subject::Variable(name.to_owned()), Fix::unset(name));
         let link =
             link.rated(self.worst(|it| *it.subject() == subject || it.remedy() == Some(&unset)));
-        let is_ignored = loader.is_some_and(|loader| !loader.reads(name));
-        Some(if is_ignored { link.saying("ignored by this loader") } else { link })
+        Some(match loader {
+            Some(loader) if !loader.reads(name) => link.saying("ignored by this loader"),
+            Some(_) if self.facts.registry.is_elevated && variable::SECURE.contains(&name) => {
+                link.saying("ignored in an elevated process")
+            }
+            _ => link,
+        })
     }
 
     fn layer(&self, layer: &Layer) -> Link {
@@ -154,6 +165,8 @@ impl Chain<'_> {
         details.dedup();
         if let NamedBy::Variable(variable) = driver.entry.named_by {
             details.insert(0, format!("from {variable}"));
+        } else if let Some(place) = place_of(self.facts, &name) {
+            details.insert(0, format!("from {}", self.facts.registry.name_of(place)));
         }
         if matches!(driver.refusal(), Some(Refusal::Declined(_))) {
             details.push("no platform".to_owned());
@@ -208,8 +221,8 @@ impl Chain<'_> {
         let link = Link::new(LinkKind::Gpu, name_gpu(gpu));
         let kernel = match (&gpu.kernel_driver, gpu.address) {
             (Some(name), _) => format!("kernel driver {name}; "),
-            (None, Some(_)) => "kernel driver none; ".to_owned(),
-            (None, None) => String::new(),
+            (None, Some(_)) if gpu.adapter.is_none() => "kernel driver none; ".to_owned(),
+            (None, _) => String::new(),
         };
         match &gpu.device {
             Some(device) => link.saying(format!("{kernel}device {}", device.index())),
