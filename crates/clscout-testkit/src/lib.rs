@@ -78,9 +78,11 @@ mod nvml;
 mod os;
 mod platform;
 mod presets;
+#[cfg(windows)]
+#[path = "windows/pretend.rs"]
+pub mod pretend;
 mod real;
 mod recording;
-#[cfg(target_os = "linux")]
 pub mod system;
 mod watchdog;
 

@@ -171,6 +171,11 @@ impl Machine {
         self.variables.insert(name.into(), Some(value.into()));
     }
 
+    /// Takes a variable from its processes.
+    pub fn unset(&mut self, name: impl Into<OsString>) {
+        self.variables.insert(name.into(), None);
+    }
+
     /// A machine with room for drivers of these names.
     pub(crate) fn new(names: &[&str], time_limit: Duration) -> io::Result<Self> {
         let root = tempfile::Builder::new().prefix("clscout-test-").tempdir()?;

@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 use std::fs;
+#[cfg(target_os = "linux")]
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+#[cfg(target_os = "linux")]
+use std::path::PathBuf;
 
 use crate::Machine;
 
@@ -21,12 +24,14 @@ pub fn memory(machine: &Machine, total: u64, available: u64) {
 }
 
 /// A PCI device in sysfs.
+#[cfg(target_os = "linux")]
 #[derive(Clone, Debug)]
 pub struct Pci {
     root: PathBuf,
     folder: PathBuf,
 }
 
+#[cfg(target_os = "linux")]
 impl Pci {
     /// The root of the machine's PCI tree.
     pub fn bus(machine: &Machine) -> Self {

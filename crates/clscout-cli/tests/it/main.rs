@@ -10,7 +10,6 @@ mod check;
 mod clinfo;
 mod cluster;
 mod compute;
-#[cfg(target_os = "linux")]
 mod doctor;
 mod frame;
 mod isolate;
@@ -18,7 +17,7 @@ mod isolate;
 mod run;
 mod select;
 mod snapshot;
-#[cfg(target_os = "linux")]
 mod state;
 #[cfg(windows)]
 mod windows;
+mod windows_chain;

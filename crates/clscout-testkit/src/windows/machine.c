@@ -25,9 +25,19 @@ static void note_process(const WCHAR *folder) {
                 CREATE_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, NULL);
 }
 
+/* Loads the machine's copy of pretend.c, if it has one. */
+static void pretend(const WCHAR *folder) {
+    WCHAR file[MAX_PATH + 32];
+    swprintf(file, ARRAYSIZE(file), L"%ls\\pretend.dll", folder);
+    LoadLibraryW(file);
+}
+
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, LPVOID reserved) {
     WCHAR text[MAX_PATH];
     if (reason != DLL_PROCESS_ATTACH) return TRUE;
-    if (GetEnvironmentVariableW(L"CLSCOUT_TEST_MACHINE", text, MAX_PATH)) note_process(text);
+    if (GetEnvironmentVariableW(L"CLSCOUT_TEST_MACHINE", text, MAX_PATH)) {
+        note_process(text);
+        pretend(text);
+    }
     return !GetEnvironmentVariableW(L"CLSCOUT_TEST_REGISTRY", text, MAX_PATH) || take_registry(text);
 }

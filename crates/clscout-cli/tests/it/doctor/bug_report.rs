@@ -2,16 +2,22 @@
 
 use std::fs;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Stage, id};
+use clscout_testkit::Machine;
+#[cfg(target_os = "linux")]
+use clscout_testkit::{Device, Driver, Fault, Platform, Stage, id};
+#[cfg(target_os = "linux")]
 use serde_json::{Value, json};
 
-use super::patient::{AMD, Found, NVIDIA, Patient, passing, sound, text, when};
+#[cfg(target_os = "linux")]
+use super::patient::{AMD, NVIDIA, passing, sound, when};
+use super::patient::{Found, Patient, text};
 use crate::binary::{Ran, clscout};
 
 /// Written by the first version that could. It must never be changed.
 pub const FROZEN: &str = include_str!("bug_report.json");
 
 /// A machine with a hidden GPU, one with no driver, a crash, a bad file and a device that fails.
+#[cfg(target_os = "linux")]
 fn troubled() -> Patient {
     let mut patient = Patient::new(Machine::builder().driver(sound("good")));
     let hidden = Driver::with_devices("nv", [passing(Device::nvidia(1))])
@@ -41,10 +47,12 @@ pub fn review(file: &str) -> Found {
     Found::of(elsewhere(&["doctor", "--json"], file))
 }
 
+#[cfg(target_os = "linux")]
 fn saved(patient: &Patient) -> String {
     patient.run("doctor -o -").stdout
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn another_machine_gives_the_same_diagnosis() {
     let mut patient = troubled();
@@ -62,6 +70,7 @@ fn another_machine_gives_the_same_diagnosis() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn its_fixes_can_be_pasted_one_after_another() {
     let mut patient = troubled();
@@ -72,6 +81,7 @@ fn its_fixes_can_be_pasted_one_after_another() {
     assert_eq!(patient.examine().only("warning", "no-gpu-driver", &["AMD"]).devices(), 3);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_redacted_home_does_not_change_the_diagnosis() {
     let mut patient = troubled();
@@ -84,6 +94,7 @@ fn a_redacted_home_does_not_change_the_diagnosis() {
     assert_eq!(outline(there), outline(patient.examine()));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn every_command_reads_it_as_a_snapshot_that_shows_the_problems() {
     let file = saved(&troubled());
@@ -100,6 +111,7 @@ fn every_command_reads_it_as_a_snapshot_that_shows_the_problems() {
     assert!(replayed.exits(0).stdout.contains("Wrong"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn it_names_no_user_host_home_uuid_or_other_variable() {
     let mut patient = Patient::new(
@@ -136,6 +148,7 @@ fn it_names_no_user_host_home_uuid_or_other_variable() {
     assert!(review(&file).healthy().json["chain"].to_string().contains("USER@HOST"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_user_may_be_named_like_one_of_our_words() {
     for name in ["crash", "error", "missing", "nvidia", "compute", "debian", "profile"] {
@@ -161,6 +174,7 @@ fn the_frozen_example_keeps_its_diagnosis() {
         .never(&["incomplete-report"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_plain_snapshot_and_a_clinfo_report_tell_what_they_cannot() {
     let rusticl =

@@ -1,15 +1,26 @@
 //! The tiny kernel.
 
+use std::process::Stdio;
+
+#[cfg(target_os = "linux")]
+use clscout_testkit::Real;
+#[cfg(target_os = "linux")]
 use clscout_testkit::system::Pci;
-use clscout_testkit::{Device, Driver, Fault, Machine, Nvml, Real, Stage, id};
+use clscout_testkit::system::write;
+use clscout_testkit::{Device, Driver, Fault, Machine, Nvml, Stage, id, names};
 
 use super::patient::{Found, Patient, passing, sound};
-use crate::binary::Ran;
+use crate::binary::command;
+
+/// Under Wine, starting the workers alone can take a second.
+const IMPATIENT: &str =
+    if cfg!(windows) { "doctor --json --timeout 5" } else { "doctor --json --timeout 1" };
 
 fn with(device: Device) -> Patient {
     Patient::new(Machine::builder().drivers([sound("good"), Driver::with_devices("bad", [device])]))
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_device_that_fails_a_step_is_named_with_that_step() {
     let gpu = || Device::gpu("Bad");
@@ -41,7 +52,7 @@ fn refusing(code: i32) -> Patient {
     let patient =
         Patient::new(Machine::builder().nvml().driver(Driver::with_devices("nv", [card])));
     Nvml::of(&patient.machine).card(0, 1).set(0, "pid", 4321).set(0, "held", 23_u64 << 30);
-    patient.write("proc/4321/comm", "python3\n");
+    write(&patient.machine.root().join("proc/4321/comm"), "python3");
     patient
 }
 
@@ -61,6 +72,7 @@ fn a_card_that_admits_one_process_is_busy() {
     patient.examine().only("error", "busy", &["compute mode", "process 4321"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_full_radeon_is_told_with_its_clients() {
     let card = Device::amd(3).fault(Stage::Context, Fault::Fail(-6));
@@ -95,10 +107,20 @@ fn a_card_whose_memory_is_unknown_may_be_full() {
 #[test]
 fn a_compiler_that_stays_silent_first_gets_more_time() {
     let patient = with(Device::gpu("Bad").fault(Stage::Build, Fault::Hang));
-    let found = Found::of(patient.run("doctor --json --timeout 1"));
-    found.only("error", "hang", &["slow to compile", "doctor --timeout 600"]).never(&["mv "]);
+    let found = Found::of(patient.run(IMPATIENT));
+    found
+        .only(
+            "error",
+            "hang",
+            &[
+                "slow to compile",
+                if cfg!(windows) { "doctor --timeout '600'" } else { "doctor --timeout 600" },
+            ],
+        )
+        .never(&["mv "]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_compiler_that_is_at_work_is_slow_and_has_not_hung() {
     let mut patient = Patient::new(Machine::builder().driver(Real::pocl()));
@@ -108,6 +130,7 @@ fn a_compiler_that_is_at_work_is_slow_and_has_not_hung() {
     found.only("warning", "slow", &["still at work", "--timeout"]).never(&["hung", "mv "]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_device_that_passes_a_second_try_is_only_a_warning() {
     let mut patient = Patient::new(Machine::builder().driver(Real::pocl()));
@@ -121,7 +144,7 @@ fn a_driver_with_a_device_that_works_is_kept() {
     let driver = Driver::with_devices("both", [passing(Device::gpu("Good")), Device::gpu("Bad")]);
     let mut patient = Patient::new(Machine::builder().driver(driver));
     let found = patient.examine().only("error", "cannot-build", &["CLSCOUT_DEVICE"]);
-    patient.setup += &format!("{}\n", found.fix());
+    patient.paste(found.fix());
     assert_eq!(patient.run("select").stdout, "0:0\n");
 }
 
@@ -133,6 +156,7 @@ fn only_the_chosen_devices_are_tried() {
     patient.run("doctor -d 'name ~'").exits(2);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn options_that_break_a_real_compiler_are_found() {
     let mut patient = Patient::new(Machine::builder().driver(Real::pocl()));
@@ -147,10 +171,10 @@ fn options_that_break_a_real_compiler_are_found() {
 #[test]
 fn no_driver_is_loaded_in_the_command_itself() {
     let patient = Patient::working();
-    let ran = Ran::of(&mut patient.shell("echo $$; exec \"$0\" doctor"));
-    let command: u32 = ran.exits(0).stdout.lines().next().unwrap().parse().unwrap();
+    let mut doctor = command(&patient.machine, &["doctor"]).stdout(Stdio::null()).spawn().unwrap();
+    assert!(doctor.wait().unwrap().success());
     let loaded_by = patient.machine.loaded_by("good");
-    assert!(!loaded_by.is_empty() && !loaded_by.contains(&command));
+    assert!(!loaded_by.is_empty() && !loaded_by.contains(&doctor.id()));
 }
 
 #[test]
@@ -160,14 +184,15 @@ fn a_fault_in_a_query_is_an_error_only_where_every_program_asks_it() {
     crashing(id::DRIVER_VERSION).examine().only("warning", "crash", &["CL_DRIVER_VERSION"]);
 
     let mut patient = crashing(id::NAME);
-    let found = patient.examine().only("error", "crash", &["CL_DEVICE_NAME", "bad.icd"]);
+    let found =
+        patient.examine().only("error", "crash", &["CL_DEVICE_NAME", &names::registration("bad")]);
     assert_eq!(patient.apply_fix(&found).devices(), 1);
 }
 
 #[test]
 fn a_driver_that_answers_nothing_is_not_healthy() {
     let patient = with(Device::gpu("Bad").fault(Stage::EveryDeviceQuery, Fault::Hang));
-    Found::of(patient.run("doctor --json --timeout 1")).has("error", "hang", &["bad.icd"]);
+    Found::of(patient.run(IMPATIENT)).has("error", "hang", &[&names::registration("bad")]);
 }
 
 #[test]
@@ -183,5 +208,5 @@ fn a_driver_that_hangs_in_a_query_and_in_use_is_an_error() {
         .fault(Stage::DeviceQuery(id::DRIVER_VERSION), Fault::Hang)
         .fault(Stage::DeviceQuery(id::VENDOR), Fault::Hang)
         .fault(Stage::Context, Fault::Hang);
-    Found::of(with(hanging).run("doctor --json --timeout 1")).has("error", "hang", &["Bad"]);
+    Found::of(with(hanging).run(IMPATIENT)).has("error", "hang", &["Bad"]);
 }

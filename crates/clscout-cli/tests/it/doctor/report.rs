@@ -1,12 +1,18 @@
 //! How the report reads, what `list` borrows from it, and its page in the manual.
 
+#[cfg(target_os = "linux")]
 use std::process::Command;
 
 use clscout::ProblemKind;
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, stdout};
+#[cfg(target_os = "linux")]
+use clscout_testkit::{Device, Driver, Fault, Stage, stdout};
+use clscout_testkit::{Machine, Real};
 
-use super::patient::{NVIDIA, Patient, sound, text};
+use super::patient::Patient;
+#[cfg(target_os = "linux")]
+use super::patient::{NVIDIA, sound, text};
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_healthy_machine_gets_a_short_report() {
     let drivers = [Real::pocl(), Real::clover(), Real::rusticl()];
@@ -22,12 +28,13 @@ fn a_healthy_machine_gets_a_short_report() {
 
 #[test]
 fn one_sound_driver_gives_no_problem_at_all() {
-    let found = Patient::new(Machine::builder().driver(Real::pocl())).examine();
+    let found = Patient::new(Machine::builder().driver(Real::cpu())).examine();
     assert_eq!(found.json["problems"], serde_json::json!([]));
     let driver = found.json["chain"].as_array().unwrap().last().unwrap();
     assert_eq!(driver["links"][1]["links"][0]["detail"], "builds and runs a kernel");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_report_fits_the_width_and_escapes_what_drivers_say() {
     let loud =
@@ -48,6 +55,7 @@ fn the_report_fits_the_width_and_escapes_what_drivers_say() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn it_changes_nothing_and_logs_to_stderr() {
     let patient =
@@ -59,6 +67,7 @@ fn it_changes_nothing_and_logs_to_stderr() {
     assert_eq!(state(), before);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn list_gives_the_likeliest_cause() {
     let patient = Patient::empty();

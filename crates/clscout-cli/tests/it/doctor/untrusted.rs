@@ -1,7 +1,5 @@
 //! A file for `doctor --from` may be forged.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::bug_report::{FROZEN, elsewhere, review};
@@ -31,6 +29,7 @@ fn no_fix_is_copied_from_a_file() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn its_text_stays_text_in_our_fixes() {
     let name = "$(touch ran)`touch ran`'; touch ran; '\\u001b[2J\\ntouch ran #";
@@ -40,7 +39,7 @@ fn its_text_stays_text_in_our_fixes() {
     assert!(!elsewhere(&["doctor"], &file).stdout.contains('\x1b'));
 
     let machine = clscout_testkit::Machine::empty();
-    let mut shell = Command::new("sh");
+    let mut shell = std::process::Command::new("sh");
     shell.args(["-c", found.fix()]).current_dir(machine.root()).env("HOME", machine.root());
     assert!(shell.status().unwrap().success());
     assert_eq!(std::fs::read_dir(machine.vendors()).unwrap().count(), 1);

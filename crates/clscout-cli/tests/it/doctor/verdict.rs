@@ -1,16 +1,18 @@
 //! The first lines of the report, its last, and the exit status.
 
-use clscout_testkit::{Device, Driver, Machine, Real};
+use clscout_testkit::{Device, Driver, Machine};
 use serde_json::json;
 
-use super::patient::{INTEL, Patient, sound};
+use super::patient::{Patient, sound};
 
+#[cfg(target_os = "linux")]
 fn with_a_gpu_that_has_no_opencl() -> Patient {
-    let patient = Patient::new(Machine::builder().driver(Real::pocl()));
-    patient.card(0, INTEL, 0x9a49, "i915");
+    let patient = Patient::new(Machine::builder().driver(clscout_testkit::Real::pocl()));
+    patient.card(0, super::patient::INTEL, 0x9a49, "i915");
     patient
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_gpu_without_opencl_opens_and_ends_the_report() {
     let patient = with_a_gpu_that_has_no_opencl();
@@ -27,6 +29,7 @@ fn a_gpu_without_opencl_opens_and_ends_the_report() {
     assert!(!report.contains("OpenCL works"), "{report}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn strict_fails_on_a_warning_and_not_on_a_note() {
     let ran = with_a_gpu_that_has_no_opencl().run("doctor --strict --json").exits(1);
@@ -48,6 +51,7 @@ fn each_device_has_its_line() {
     assert_eq!(found.json["verdict"], verdict);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_versions_are_shown() {
     let patient = Patient::working();

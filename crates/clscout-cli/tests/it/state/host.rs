@@ -1,11 +1,15 @@
 //! The CPU's free memory.
 
+#[cfg(target_os = "linux")]
 use clscout_testkit::system::{memory, write};
 use clscout_testkit::{Device, Machine};
 
-use super::{GIB, get};
+#[cfg(target_os = "linux")]
+use super::GIB;
+use super::get;
 
 /// The free and the total GiB of a host with 40 of 64 available, and these files.
+#[cfg(target_os = "linux")]
 fn memory_with(cgroups: &str, files: &[(&str, String)]) -> Option<(u64, u64)> {
     let machine = Machine::with_devices([Device::cpu("Processor")]);
     memory(&machine, 64, 40);
@@ -18,10 +22,12 @@ fn memory_with(cgroups: &str, files: &[(&str, String)]) -> Option<(u64, u64)> {
     Some((free.parse::<u64>().ok()? / GIB, total.parse::<u64>().ok()? / GIB))
 }
 
+#[cfg(target_os = "linux")]
 fn gib(count: u64) -> String {
     (count * GIB).to_string()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn without_a_limit_it_is_what_the_kernel_has_available() {
     assert_eq!(memory_with("0::/job", &[("job/memory.max", "max".into())]), Some((40, 64)));
@@ -29,6 +35,7 @@ fn without_a_limit_it_is_what_the_kernel_has_available() {
     assert_eq!(memory_with("4:memory:/", &huge), Some((40, 64)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_tightest_group_decides_and_its_page_cache_is_free() {
     let files = [
@@ -41,6 +48,7 @@ fn the_tightest_group_decides_and_its_page_cache_is_free() {
     assert_eq!(memory_with("0::/job/step", &files), Some((4, 16)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_container_of_version_1_sees_its_own_group_as_the_root() {
     let files =
@@ -48,6 +56,7 @@ fn a_container_of_version_1_sees_its_own_group_as_the_root() {
     assert_eq!(memory_with("5:cpu:/x\n4:memory:/docker/abc\n0::/", &files), Some((5, 8)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_container_of_version_1_has_the_limit_of_a_group_that_it_cannot_see() {
     let files = [
@@ -58,6 +67,7 @@ fn a_container_of_version_1_has_the_limit_of_a_group_that_it_cannot_see() {
     assert_eq!(memory_with("4:memory:/pod/abc", &files), Some((3, 4)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_limit_that_cannot_be_worked_out_makes_it_unknown() {
     assert_eq!(memory_with("0::/", &[("memory.max", "plenty".into())]), None);

@@ -1,13 +1,18 @@
 //! The state of cards: where it comes from, and the commands that show it.
 
+#[cfg(target_os = "linux")]
 mod corpus;
 mod host;
+#[cfg(target_os = "linux")]
 mod joining;
+#[cfg(target_os = "linux")]
 mod links;
 mod nvml;
+#[cfg(target_os = "linux")]
 mod prometheus;
 mod saved;
 mod status;
+#[cfg(target_os = "linux")]
 mod sysfs;
 
 use clscout_testkit::{Builder, Device, Driver, Machine, Nvml};

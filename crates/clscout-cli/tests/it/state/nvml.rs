@@ -1,5 +1,6 @@
 //! NVIDIA's cards, through a stand-in for NVML.
 
+#[cfg(target_os = "linux")]
 use clscout_testkit::system::Pci;
 use clscout_testkit::{Device, Machine, Nvml};
 
@@ -24,12 +25,14 @@ fn an_idle_card_is_chosen_and_a_full_one_is_not() {
 fn every_value_is_in_its_documented_unit() {
     let (machine, nvml) = one_nvidia_card();
     nvml.set(0, "utilization", 93).set(0, "ecc", 2);
-    let card = Pci::bus(&machine).gpu("0000:01:00.0", (0x10de, 0x2684), "nvidia");
-    card.set("numa_node", 1).set("local_cpulist", "16-31,48-63");
+    #[cfg(target_os = "linux")]
+    (Pci::bus(&machine).gpu("0000:01:00.0", (0x10de, 0x2684), "nvidia"))
+        .set("numa_node", 1)
+        .set("local_cpulist", "16-31,48-63");
+    let of_sysfs = if cfg!(windows) { "- -" } else { "1 16-31,48-63" };
     let names = "free_memory utilization temperature power power_limit pcie_generation pcie_width \
                  pcie_max_generation pcie_max_width numa_node local_cpus ecc_errors maker class fp64";
-    let expected =
-        format!("{} 93 35 22 450 1 16 4 16 1 16-31,48-63 2 nvidia discrete true", 23 * GIB);
+    let expected = format!("{} 93 35 22 450 1 16 4 16 {of_sysfs} 2 nvidia discrete true", 23 * GIB);
     assert_eq!(values(&cards(&machine)[0], names), expected);
     assert_eq!(get(&machine, &format!("-d gpu {names}")), [expected]);
 }
@@ -90,19 +93,23 @@ fn under_mig_memory_belongs_to_the_instance() {
 
 #[test]
 fn a_crash_or_a_hang_costs_only_nvmls_values() {
-    for (how, words) in [("crash", "crashed with SIGSEGV"), ("hang", "hung for 1 s")] {
+    let (crash, node) =
+        if cfg!(windows) { ("exception 0xC0000005", "-") } else { ("SIGSEGV", "1") };
+    for (how, words) in [("crash", &*format!("crashed with {crash}")), ("hang", "hung for 1 s")] {
         let machine = with_nvidia(&[1, 2]).build();
         let nvml = Nvml::of(&machine);
+        #[cfg(target_os = "linux")]
         Pci::bus(&machine).gpu("0000:02:00.0", (0x10de, 0x2684), "nvidia").set("numa_node", 1);
         nvml.card(0, 1).card(1, 2).set(1, "temperature", how);
         let get = ["get", "--timeout", "6", "index", "temperature", "numa_node"];
         let ran = clscout(&machine, &get).exits(0).says("warning: NVIDIA's management").says(words);
-        assert_eq!(ran.stdout, "0:0\t35\t-\n0:1\t-\t1\n1:0\t-\t-\n");
+        assert_eq!(ran.stdout, format!("0:0\t35\t-\n0:1\t-\t{node}\n1:0\t-\t-\n"));
 
         nvml.start(how);
         let ran = clscout(&machine, &["list", "--timeout", "6", "--json"]).exits(0).json();
         assert_eq!(ran["devices"].as_array().unwrap().len(), 3);
         assert_eq!(values(&ran["problems"][0], "kind severity driver"), "no-state warning -");
+        #[cfg(target_os = "linux")]
         clscout(&machine, &["run", "--timeout", "6", "-d", "gpu", "true"]).exits(0);
         assert!(machine.processes().is_empty());
     }
@@ -117,10 +124,14 @@ fn a_library_that_is_missing_or_has_no_card_is_not_mentioned() {
         let ran = clscout(machine, &["get", "-d", "gpu", "free_memory"]).exits(0);
         assert_eq!((&*ran.stdout, &*ran.stderr), ("-\n", ""));
     }
-    Pci::bus(&failing).gpu("0000:01:00.0", (0x10de, 0x2684), "nvidia");
-    clscout(&failing, &["status"]).exits(0).says("note: NVIDIA's management library");
+    #[cfg(target_os = "linux")]
+    {
+        Pci::bus(&failing).gpu("0000:01:00.0", (0x10de, 0x2684), "nvidia");
+        clscout(&failing, &["status"]).exits(0).says("note: NVIDIA's management library");
+    }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_sleeping_card_is_not_asked() {
     let machine = with_nvidia(&[1, 2]).build();

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+#[cfg(target_os = "linux")]
 use clscout_testkit::system::Pci;
 use serde_json::{Value, json};
 
@@ -11,6 +12,7 @@ use crate::binary::clscout;
 #[test]
 fn a_snapshot_keeps_the_state_and_diff_ignores_it() {
     let (machine, nvml) = one_nvidia_card();
+    #[cfg(target_os = "linux")]
     Pci::bus(&machine).radeon("0000:03:00.0", 8);
     let [before, after] = ["before", "after"].map(|name| machine.root().join(name));
     let [before, after] = [&before, &after].map(|path| path.to_str().unwrap());

@@ -1,15 +1,23 @@
 //! The table of `status`, and what `list` says of a GPU that it cannot list.
 
-use clscout_testkit::system::{Pci, memory, write};
-use clscout_testkit::{Device, Machine, Nvml};
+#[cfg(target_os = "linux")]
+use clscout_testkit::Device;
+use clscout_testkit::system::memory;
+#[cfg(target_os = "linux")]
+use clscout_testkit::system::{Pci, write};
+use clscout_testkit::{Machine, Nvml};
 
-use super::{GIB, cards, values, with_nvidia};
+use super::{GIB, with_nvidia};
+#[cfg(target_os = "linux")]
+use super::{cards, values};
 use crate::binary::clscout;
 
+#[cfg(target_os = "linux")]
 const PCI_IDS: &str = "# A comment\n1002  AMD\n\t2330  Not this one\n10de  NVIDIA Corporation\n\
                        \t2329  Nor this\n\t\t2330 2330  Nor a board\n\n\t2330  GH100 [H100]\n";
 
 /// A CPU, and an NVIDIA card that has no device.
+#[cfg(target_os = "linux")]
 fn hidden_gpu() -> Machine {
     let machine = Machine::with_devices([Device::cpu("Processor")]);
     Pci::bus(&machine).gpu("0000:41:00.0", (0x10de, 0x2330), "nvidia");
@@ -39,6 +47,7 @@ INDEX  NAME                     MEMORY USED                 BUSY   TEMP  POWER  
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_gpu_without_opencl_is_named_from_pci_ids_and_can_be_selected() {
     let machine = hidden_gpu();
@@ -61,6 +70,7 @@ fn a_gpu_without_opencl_is_named_from_pci_ids_and_can_be_selected() {
     assert!(doctor.contains("0000:41:00.0 NVIDIA GH100 [H100]"), "{doctor}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_long_name_is_cut_before_a_value_is_left_out() {
     let machine = Machine::with_devices([Device::cpu(&"Processor ".repeat(9))]);
@@ -75,6 +85,7 @@ fn with_no_card_at_all_the_status_is_1() {
     clscout(&Machine::empty(), &["status"]).exits(1).says("No OpenCL device was found");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn list_tells_in_one_line_of_a_gpu_without_opencl() {
     let note = "note: the GPU NVIDIA GH100 [H100] at 0000:41:00.0 has no OpenCL device; \
@@ -84,6 +95,7 @@ fn list_tells_in_one_line_of_a_gpu_without_opencl() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn list_is_silent_about_cards_that_are_withheld_on_purpose() {
     let machine = Machine::with_devices([Device::nvidia(1)]);
