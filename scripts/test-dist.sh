@@ -9,7 +9,7 @@ shift
 # shellcheck source=scripts/installed.sh
 source "$scripts/installed.sh"
 (cd "$dist" && sha256sum --check --quiet SHA256SUMS)
-"$scripts/test-wheel.sh" "$dist"/clscout-*manylinux2014_x86_64.whl
+"$scripts/test-wheel.sh" "$dist"/clscout-*manylinux*_x86_64.whl
 leave_rust_out
 echo 'kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }' >twice.cl
 
@@ -58,7 +58,7 @@ linux-x86_64() {
 
 linux-aarch64() {
     unpack arm "$dist"/clscout-*-linux-aarch64.tar.gz
-    same_binary_in "$dist"/clscout-*manylinux2014_aarch64.whl arm/bin/clscout
+    same_binary_in "$dist"/clscout-*manylinux*_aarch64.whl arm/bin/clscout
     expect "0.0: pthread" "$scripts/qemu.sh" arm/bin/clscout run -d 0:1 -- clinfo --raw -l
     runs_kernels "$scripts/qemu.sh" arm/bin/clscout
 }

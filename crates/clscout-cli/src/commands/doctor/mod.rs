@@ -12,9 +12,9 @@ use serde_json::json;
 use super::snapshot::{is_stdout, save};
 use crate::filter::Filter;
 use crate::host::Host;
-use crate::input;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, Format, Output};
+use crate::{input, wildcards};
 
 /// Find what is broken and how to fix it
 ///
@@ -46,7 +46,7 @@ impl Args {
         let selector = self.filter.selector()?;
         let doctor = Doctor::new(self.host.options()).devices(selector.clone());
         let report = match &self.from {
-            Some(file) => doctor.review(&input::read(file)?),
+            Some(file) => doctor.review(&input::read(&wildcards::expand_to_one(file)?)?),
             None => doctor.examine(),
         };
         // A reader that stops early ends the command, so the file comes first. A failure to save it

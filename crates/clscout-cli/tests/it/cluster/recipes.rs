@@ -8,7 +8,7 @@ use clscout_testkit::Machine;
 
 use crate::binary::{CLSCOUT, Ran};
 
-const MANUAL: &str = include_str!("../../../../../docs/clusters.md");
+pub(super) const MANUAL: &str = include_str!("../../../../../docs/clusters.md");
 
 /// The line of the manual that starts with `start` and holds `part`.
 pub(super) fn recipe(start: &str, part: &str) -> String {
