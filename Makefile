@@ -124,10 +124,9 @@ api: ## Compare the public API with its listing; CLSCOUT_BLESS=1 rewrites the li
 	$(if $(CLSCOUT_BLESS),cp "$(TARGET)/public-api.txt" crates/clscout/public-api.txt)
 	diff -u crates/clscout/public-api.txt "$(TARGET)/public-api.txt"
 
-bench: ## Measure every speed target beside its peer
+bench: dist ## Measure every speed target beside its peer
 	@scripts/setup.sh test bench
 	$(CARGO) build --locked --release --package clscout-cli
-	@$(MAKE) --no-print-directory dist PLATFORMS=linux-x86_64
 	$(CARGO) bench --locked --package clscout --all-features --benches --no-run
 	@for script in $(filter-out benches/lib.sh,$(wildcard benches/*.sh)); do bash $$script || exit; done
 

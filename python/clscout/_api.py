@@ -112,6 +112,8 @@ def context(
         raise ModuleNotFoundError(message, name=error.name) from error
 
     if isinstance(selector, Device):
+        if selector.source is not None:
+            raise InputError(f"{selector!r} was read from a file, and cannot be opened")
         selector = selector.id
     elif selector is None:
         selector = os.environ.get("CLSCOUT_DEVICE", "").strip() or "any"

@@ -28,6 +28,12 @@ def test_a_kernel_runs_beside_a_broken_driver_that_is_never_loaded(machine, pyth
     assert python(script) == ["pthread", [0, 1, 4, 9], False]
 
 
+def test_a_recorded_device_is_not_taken_for_one_of_this_machine(machine, python, samples):
+    machine("crash-in-loading")
+    with pytest.raises(AssertionError, match=r"InputError: .* was read from a file"):
+        python(f"clscout.context(clscout.select(source={str(samples / 'pocl.json')!r}))")
+
+
 def test_importing_pyopencl_first_is_early_enough_and_later_calls_get_other_devices(
     machine, python
 ):

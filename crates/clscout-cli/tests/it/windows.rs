@@ -92,6 +92,8 @@ fn wildcards_work_wherever_a_file_is_read() {
     assert_eq!(grouped["groups"][0]["sources"].as_array().unwrap().len(), 3);
     in_folder(&machine, &["snapshot", "--from", r"nodes [1]\c.*"]).exits(0);
     in_folder(&machine, &["snapshot", "--from", r"nodes [1]\*"]).exits(2).says("matches 4 files");
+    in_folder(&machine, &["doctor", "--from", r"nodes [1]\c.*"]).exits(0);
+    in_folder(&machine, &["bench", "--baseline", r"nodes [1]\*"]).exits(2).says("matches 4 files");
 
     for name in ["one.cl", "two.cl"] {
         fs::write(machine.root().join(name), "kernel void k() {}").unwrap();

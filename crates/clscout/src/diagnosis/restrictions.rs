@@ -25,6 +25,8 @@ pub(super) fn apply(facts: &Facts, problem: Problem) -> Problem {
         {
             "The command would change more than OpenCL's own files, so only the doctor on that \
              machine gives it"
+        } else if source.is_some() && parts.iter().any(|part| sets_redacted_value(part)) {
+            "The value's name is redacted, so only the doctor on that machine gives the command"
         } else {
             parts.iter().find_map(|part| why_unchangeable(facts, edited_file(part)?))?
         };
@@ -50,6 +52,11 @@ fn is_within_opencl(facts: &Facts, fix: &Fix) -> bool {
         Fix::SetToNewFolder(_, folder) | Fix::SearchFirst(_, folder) => is_rooted(folder),
         _ => true,
     }
+}
+
+/// Such a command would add a value of the redacted name, and seem to have worked.
+fn sets_redacted_value(fix: &Fix) -> bool {
+    matches!(fix, Fix::SetDword { name, .. } if name.contains("USER") || name.contains("HOST"))
 }
 
 /// Whether it is an `.icd` or a `.lay` file. Some folders of the system have every file of theirs

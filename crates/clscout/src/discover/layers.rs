@@ -4,6 +4,8 @@
 //! without them. On Windows it cannot, so single drivers run with no layer. There the layers are to
 //! blame for what the drivers do neither alone nor together, and the loader does again.
 
+use std::env;
+
 use super::driver_state::DriverState;
 use super::list::Asks;
 use crate::exec::{Budget, Ending, Executor, Fault, Route, Solo, Step};
@@ -98,7 +100,8 @@ fn judge(fault: &Fault, layers: &[String]) -> Problem {
 
 fn blame(fault: &Fault, layers: &[String]) -> Problem {
     let fix = if cfg!(windows) {
-        Registry::read(RegistryParts::ALL).without_layers(layers)
+        Registry::read(RegistryParts::ALL)
+            .without_layers(layers, env::var_os(variable::LAYERS).as_deref())
     } else {
         Fix::All([variable::LAYERS, variable::LAYER_PATH].map(Fix::unset).into())
     };

@@ -19,7 +19,7 @@ pub(crate) enum Shell {
 }
 
 impl Shell {
-    pub(super) const HOST: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
+    pub(crate) const HOST: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
 }
 
 /// One remedy. `Display` gives it as a line that can be pasted into a POSIX shell.

@@ -17,6 +17,7 @@ use crate::binary::{Ran, clscout};
 pub const FROZEN: &str = include_str!("bug_report.json");
 
 /// A machine with a hidden GPU, one with no driver, a crash, a bad file and a device that fails.
+/// It is made of `.icd` files and sysfs, so its tests are for Linux; `windows_chain` has their like.
 #[cfg(target_os = "linux")]
 fn troubled() -> Patient {
     let mut patient = Patient::new(Machine::builder().driver(sound("good")));

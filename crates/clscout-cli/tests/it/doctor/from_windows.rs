@@ -52,6 +52,12 @@ fn no_fix_removes_another_package_or_edits_another_key() {
 }
 
 #[test]
+fn no_fix_sets_a_value_whose_name_is_redacted() {
+    let found = review(&FROZEN.replace("old.dll", r"USER\\old.dll"));
+    found.has("error", "library-missing", &["name is redacted"]).never(&[r"-Name 'C:\gone\USER"]);
+}
+
+#[test]
 fn a_32_bit_program_gets_the_keys_of_its_own() {
     let found = review(&edited(|facts| facts["registry"]["is_wow64"] = true.into()));
     (found.has("error", "crash", &["-Name 'OpenCLDriverNameWow'"])).has(

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use clscout::ProblemKind;
 #[cfg(target_os = "linux")]
-use clscout_testkit::{Device, Driver, Fault, Stage, stdout};
-use clscout_testkit::{Machine, Real};
+use clscout_testkit::stdout;
+use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage};
 
 use super::patient::Patient;
 #[cfg(target_os = "linux")]
@@ -34,13 +34,13 @@ fn one_sound_driver_gives_no_problem_at_all() {
     assert_eq!(driver["links"][1]["links"][0]["detail"], "builds and runs a kernel");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_report_fits_the_width_and_escapes_what_drivers_say() {
     let loud =
         Driver::with_devices("loud", [Device::gpu("A\x1b[2JB").failing_build("bad\x07\nfix: rm")])
             .fault(Stage::Load, Fault::Stdout("hello\x1b[31m\n".into()));
     let mut patient = Patient::new(Machine::builder().driver(loud).icd_file("gone", "libgone.so"));
+    #[cfg(target_os = "linux")]
     patient.card(1, NVIDIA, 0x2335, "nouveau");
     for width in [80, 120] {
         patient.export("COLUMNS", width.to_string());
@@ -55,6 +55,7 @@ fn the_report_fits_the_width_and_escapes_what_drivers_say() {
     }
 }
 
+/// What it must leave alone here is the vendors folder.
 #[cfg(target_os = "linux")]
 #[test]
 fn it_changes_nothing_and_logs_to_stderr() {

@@ -167,13 +167,14 @@ fn a_driver_that_kills_an_older_loader_is_named() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine is elevated, so the loader ignores OPENCL_LAYERS")]
 fn a_layer_that_crashes_is_blamed_and_no_driver_is() {
     let folder = tempfile::tempdir().unwrap();
     let layer = folder.path().join("layer.so");
     Driver::new("layer").fault(Stage::Load, Fault::Crash).install(&layer);
     let machine =
         Machine::builder().drivers([gpu("a"), gpu("b")]).env("OPENCL_LAYERS", &layer).build();
+    #[cfg(windows)]
+    clscout_testkit::pretend::ordinary_user(&machine);
     let listed = Listed::on(&machine);
     assert_eq!(listed.devices(), ["0:0 a", "1:0 b"]);
     assert_eq!(listed.problems(), ["crash layer"]);

@@ -25,7 +25,7 @@ fn a_file_that_is_no_library_for_this_program_is_explained_and_switched_off() {
     type Edit = fn(&mut Vec<u8>);
     let cases: [(Edit, &str); 6] = [
         (|file| set_machine(file, 0x014C), "is a 32-bit library, and this is a 64-bit program"),
-        (|file| set_machine(file, 0xAA64), "another architecture (AArch64)"),
+        (|file| set_machine(file, 0xAA64), "os error 193"),
         (|file| file.truncate(5000), "is truncated"),
         (|file| file.truncate(2), "is truncated"),
         (|file| *file = b"C:\\other.dll\r\n".into(), "is a text file"),

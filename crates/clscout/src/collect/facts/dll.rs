@@ -35,7 +35,13 @@ fn header_fault<Pe: ImageNtHeaders>(
     let mut offset = pe::ImageDosHeader::parse(data)?.nt_headers_offset().into();
     let (headers, _) = Pe::parse(data, &mut offset)?;
     let header = headers.file_header();
-    let (target, host) = (architecture(header.machine.get(LE)), architecture(host_machine()));
+    let machine = header.machine.get(LE);
+    // On Arm an x64 program can load an Arm64X file, so only loading tells whether such a one will do:
+    // <https://learn.microsoft.com/windows/arm/arm64x-pe>
+    let may_be_arm64x =
+        (machine, host_machine()) == (pe::IMAGE_FILE_MACHINE_ARM64, pe::IMAGE_FILE_MACHINE_AMD64);
+    let target = architecture(machine).filter(|_| !may_be_arm64x);
+    let host = architecture(host_machine());
     if let Some((target, host)) = target.zip(host).filter(|(target, host)| target != host) {
         return Ok(Some(FileFault::Foreign(target, host)));
     }

@@ -70,8 +70,13 @@ impl System {
         self.os == "windows"
     }
 
+    /// A file that does not name its system gets the reader's.
     pub(crate) fn shell(&self) -> Shell {
-        if self.is_windows() { Shell::PowerShell } else { Shell::Posix }
+        match &*self.os {
+            "" => Shell::HOST,
+            _ if self.is_windows() => Shell::PowerShell,
+            _ => Shell::Posix,
+        }
     }
 
     /// Whether it takes the name of a library as it stands, with no search.

@@ -57,7 +57,8 @@ pub(super) fn clearing_drivers(problem: Problem) -> Problem {
 fn with_fix(case: &Case, problem: Problem) -> Option<Problem> {
     if let Subject::Layers(layers) = problem.subject() {
         if case.system.is_windows() {
-            let fix = case.registry.without_layers(layers).commented("or update the layer");
+            let listed = case.variable(variable::LAYERS);
+            let fix = case.registry.without_layers(layers, listed).commented("or update the layer");
             return Some(likely(problem, fix));
         }
         let fix = Fix::All([variable::LAYERS, variable::LAYER_PATH].map(Fix::unset).into());

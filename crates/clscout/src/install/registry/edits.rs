@@ -1,5 +1,7 @@
 //! The fixes that take a library out of the loader's sight, and bring it back.
 
+use std::ffi::OsStr;
+
 use super::mentions::{Mention, Place, Skip};
 use super::{DISABLED, Registry, RegistryParts};
 use crate::install::variable;
@@ -19,10 +21,17 @@ impl Registry {
         (!edits.is_empty()).then_some(Fix::All(edits))
     }
 
-    /// Takes these layers from programs: out of the registry, or else with their variable.
-    pub(crate) fn without_layers(&self, layers: &[String]) -> Fix {
-        let mut edits: Vec<_> = layers.iter().filter_map(|layer| self.switch_off(layer)).collect();
-        if edits.len() < layers.len() {
+    /// Takes these layers from programs: out of the registry, and with the variable, whose value is
+    /// `listed`.
+    pub(crate) fn without_layers(&self, layers: &[String], listed: Option<&OsStr>) -> Fix {
+        let mut edits = Vec::new();
+        for edit in layers.iter().filter_map(|layer| self.switch_off(layer)) {
+            if !edits.contains(&edit) {
+                edits.push(edit);
+            }
+        }
+        let listed = listed.unwrap_or_default().to_string_lossy();
+        if listed.split(';').any(|name| layers.iter().any(|it| it.eq_ignore_ascii_case(name))) {
             edits.push(Fix::unset(variable::LAYERS));
         }
         Fix::All(edits)

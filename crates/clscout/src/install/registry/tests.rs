@@ -77,6 +77,15 @@ fn layers_start_in_the_order_of_their_numbers() {
 }
 
 #[test]
+fn a_layer_is_taken_out_of_each_place_that_names_it_once() {
+    let registry = Registry { layers: vec![value("a", Some(0))], ..Registry::default() };
+    let edits = |listed: &str| {
+        registry.without_layers(&["a".into(), "a".into()], Some(listed.as_ref())).parts().len()
+    };
+    assert_eq!((edits("other"), edits("other;A")), (1, 2));
+}
+
+#[test]
 fn a_32_bit_program_has_its_own_key_and_value() {
     let registry = Registry { is_wow64: true, ..Registry::default() };
     let vendors = registry.key_path(Place::Vendors).unwrap();

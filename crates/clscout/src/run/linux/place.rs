@@ -46,6 +46,8 @@ pub(super) fn first_lasting<T>(use_it: impl Fn(&Path) -> io::Result<T>) -> Resul
         variable("XDG_CACHE_HOME").or_else(|| Some(home.as_ref()?.join(".cache"))),
     ];
     first_usable(parents, |parent| {
+        // Under `sudo -E`, folders of root's must not be left in someone else's home.
+        safe_parent(parent.ancestors().find(|at| at.exists()).unwrap_or(parent))?;
         DirBuilder::new().recursive(true).mode(PRIVATE).create(parent)?;
         let folder = safe_parent(parent)?.join("clscout-env");
         own_folder(&folder, READABLE)?;

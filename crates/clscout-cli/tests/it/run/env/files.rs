@@ -140,4 +140,8 @@ fn the_home_folder_is_used_unless_others_can_change_it() {
     assert!(at_home().stdout.contains("/home/.cache/clscout-env/"));
     fs::set_permissions(&home, Permissions::from_mode(0o777)).unwrap();
     assert_eq!(at_home().exits(2).says("set XDG_STATE_HOME").stdout, "");
+
+    fs::remove_dir_all(home.join(".cache")).unwrap();
+    at_home().exits(2);
+    assert!(!home.join(".cache").exists(), "a folder was made where it could not be used");
 }
