@@ -20,14 +20,17 @@ WINDOWS := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/w
 ARM := PATH="$(CLSCOUT_CONDA)/rust/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/arm" \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(CURDIR)/scripts/qemu.sh"
-ARM_TESTS := frame::list:: isolate:: run::filter:: run::replay:: compute::launches
+# A part of each kind, since all is slow under qemu. There is no real driver but PoCL, and one loader.
+ARM_TESTS := frame::list:: compute::examples::vectors run::filter:: run::replay:: isolate::opening:: \
+    isolate::real::the_cpu a_driver_that_dies a_query_that_hung a_clash_behind a_job_runs_beside \
+    no_worker_outlives_a_command_that_is_killed --skip real_drivers --skip under_any_loader
 # What `make dist` builds for.
 PLATFORMS ?= linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64
 # Each test that starts a process has a watchdog. This ends a hang anywhere else.
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
 .PHONY: run test test-python test-pip test-portable test-valgrind test-conda test-corpus test-packages \
-    test-slurm test-windows test-arm test-install test-dist lint portable api bench fuzz deb dist help
+    test-slurm test-windows test-arm test-install test-dist lint portable api bench fuzz deb dist tools help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -143,6 +146,9 @@ dist: ## Build the archives, the wheels, the Debian package and their checksums,
 	@scripts/setup.sh dist $(if $(filter windows-%,$(PLATFORMS)),mingw)
 	PATH="$(CLSCOUT_CONDA)/rust/bin:$(CLSCOUT_VENV)/bin:$$PATH" CARGO_TARGET_DIR="$(TARGET)/portable" \
 	    scripts/dist.sh "$(TARGET)/dist" $(PLATFORMS)
+
+tools: ## Install all that .ci/run needs
+	@scripts/setup.sh test lint slurm python conda-drivers conda-rust mingw wine qemu dist old-glibc
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

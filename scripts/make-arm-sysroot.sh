@@ -10,7 +10,7 @@ if [ ! -f "$sysroot/installed" ]; then
     state=$(mktemp -d)
     trap 'rm -rf "$state"' EXIT
     chmod 755 "$state"
-    mkdir -p "$state"/{lists,cache/archives}/partial "$sysroot"/{path,etc}
+    mkdir -p "$state"/{lists,cache/archives}/partial "$sysroot/path"
     cat >"$state/apt.conf" <<END
 #clear APT::Update;
 #clear APT::Architectures;
@@ -30,12 +30,16 @@ END
         dpkg-deb --extract "$package" "$sysroot"
     done
     ln -sf ../usr/bin/clinfo "$sysroot/path/clinfo"
-    # PoCL links each kernel with `ld`.
-    ln -sf "$(command -v aarch64-linux-gnu-ld)" "$sysroot/path/ld"
-    echo /lib/through-qemu.so >"$sysroot/etc/ld.so.preload"
+    # PoCL links each kernel with `ld`, and against libgcc.
+    libgcc=$(dirname "$(aarch64-linux-gnu-gcc -print-libgcc-file-name)")
+    printf '#!/bin/sh\nexec aarch64-linux-gnu-ld "$@" -L%s\n' "$libgcc" >"$sysroot/path/ld"
+    chmod +x "$sysroot/path/ld"
     touch "$sysroot/installed"
 fi
-if [ scripts/through-qemu.c -nt "$sysroot/lib/through-qemu.so" ]; then
-    aarch64-linux-gnu-gcc -shared -fPIC -Wall -DQEMU="\"$(command -v qemu-aarch64)\"" \
-        -o "$sysroot/lib/through-qemu.so" scripts/through-qemu.c
-fi
+for system in aarch64-linux-gnu x86_64-linux-gnu; do
+    library=$sysroot/preload/lib/$system/through-qemu.so
+    [ scripts/through-qemu.c -nt "$library" ] || continue
+    mkdir -p "$(dirname "$library")"
+    "$system-gcc" -shared -fPIC -Wall -DQEMU="\"$(command -v qemu-aarch64)\"" -o "$library" \
+        scripts/through-qemu.c
+done

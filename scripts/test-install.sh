@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the command from the packaged crates and from git, builds an application against the
 # library by its git URL, and uses all three away from the checkout. Git sees only what is committed.
+# These are debug builds; test-dist.sh uses the optimised one.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -33,7 +34,7 @@ for crate in clscout clscout-cli clscout-shim; do
     mkdir "$crate"
     tar -xzf "$CARGO_TARGET_DIR/package/$crate"-[0-9]*.crate -C "$crate" --strip-components=1 --touch
 done
-cargo install --path clscout-cli --root packaged \
+cargo install --debug --path clscout-cli --root packaged \
     --config "patch.crates-io.clscout.path='$scratch/clscout'" \
     --config "patch.crates-io.clscout-shim.path='$scratch/clscout-shim'"
 rm -r clscout clscout-cli clscout-shim
@@ -41,7 +42,7 @@ does_every_job "$scratch/packaged"
 
 echo "== From git"
 git clone --quiet "$root" clone
-cargo install --locked --git "file://$scratch/clone" clscout-cli --root from-git
+cargo install --debug --locked --git "file://$scratch/clone" clscout-cli --root from-git
 
 echo "== The README's example, in a new project"
 cargo new --quiet --vcs none application

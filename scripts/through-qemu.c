@@ -1,5 +1,5 @@
-/* Lets an aarch64 program under qemu-user start another, where the kernel has no handler for them.
- * Every program in the sysroot preloads this library, which puts qemu in front of such a command. */
+/* Lets a program start one for aarch64, where the kernel has no handler for those. Under qemu.sh
+ * every program of either processor preloads this library, which puts qemu in front of the command. */
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -44,6 +44,13 @@ static int wrap(const char *name, Words given, char file[PATH_MAX], char *words[
     for (int at = 1; (words[at + 3] = given[at]); at++)
         if (at + 4 == MAX_WORDS) abort();
     return 1;
+}
+
+int execve(const char *name, Words given, Words variables) {
+    char file[PATH_MAX], *words[MAX_WORDS];
+    typeof(execve) *real = dlsym(RTLD_NEXT, "execve");
+    if (wrap(name, given, file, words)) name = QEMU, given = words;
+    return real(name, given, variables);
 }
 
 int execvp(const char *name, Words given) {
