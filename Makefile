@@ -111,8 +111,9 @@ lint: ## Run rustfmt, clippy, rustdoc, shellcheck, ruff and mypy, and build each
 	"$(CLSCOUT_VENV)/bin/mypy"
 
 portable: ## Check the oldest supported Rust, Windows and macOS
-	@scripts/setup.sh conda-rust
+	@scripts/setup.sh conda-rust mingw
 	$(OLDEST) check $(ALL)
+	$(WINDOWS) cargo clippy $(ALL) --all-targets --target x86_64-pc-windows-gnu -- -D warnings
 	for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do \
 	    $(OLDEST) clippy --locked --package clscout --package clscout-cli --target $$target \
 	        -- -D warnings || exit; \
