@@ -113,7 +113,9 @@ lint: ## Run rustfmt, clippy, rustdoc, shellcheck, ruff and mypy, and build each
 portable: ## Check the oldest supported Rust, Windows and macOS
 	@scripts/setup.sh conda-rust mingw
 	$(OLDEST) check $(ALL)
-	$(WINDOWS) cargo clippy $(ALL) --all-targets --target x86_64-pc-windows-gnu -- -D warnings
+	@# For this target, clippy asks for `const` in a `thread_local!` that has it.
+	$(WINDOWS) cargo clippy $(ALL) --all-targets --target x86_64-pc-windows-gnu \
+	    -- -D warnings -A clippy::missing_const_for_thread_local
 	for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do \
 	    $(OLDEST) clippy --locked --package clscout --package clscout-cli --target $$target \
 	        -- -D warnings || exit; \

@@ -70,8 +70,8 @@ scalars!(u8 = "uchar", u16 = "ushort", u32 = "uint", u64 = "ulong");
 #[cfg(feature = "half")]
 scalars!(half::f16 = "half");
 
-// SAFETY: it is a transparent wrapper of any `u16`. OpenCL C has no such type, and takes `ushort`.
 #[cfg(feature = "half")]
+// SAFETY: it is a transparent wrapper of any `u16`. OpenCL C has no such type, and takes `ushort`.
 unsafe impl Element for half::bf16 {}
 
 // SAFETY: an array adds no padding to its elements.
