@@ -90,7 +90,7 @@ test-install: ## Install from the packaged crates and from git, and use the resu
 	CARGO_TARGET_DIR="$(TARGET)/install" scripts/test-install.sh
 
 test-dist: dist ## Unpack what `make dist` builds, and use it
-	@scripts/setup.sh test old-glibc $(if $(filter windows-%,$(PLATFORMS)),wine) \
+	@scripts/setup.sh test old-glibc $(if $(filter windows-%,$(PLATFORMS)),wine windows-python) \
 	    $(if $(filter linux-aarch64,$(PLATFORMS)),qemu)
 	scripts/test-dist.sh "$(TARGET)/dist" $(PLATFORMS)
 

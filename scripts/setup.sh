@@ -140,6 +140,7 @@ for wanted in "$@"; do
         install_missing
         "$scripts/make-wine-prefix.sh"
         ;;
+    windows-python) conda_prefix windows-python --platform win-64 python=3.11 ;;
     qemu)
         need qemu-user have qemu-aarch64
         need gcc-aarch64-linux-gnu have aarch64-linux-gnu-gcc

@@ -68,6 +68,12 @@ windows-x86_64() {
     same_binary_in "$dist"/clscout-*win_amd64.whl windows/bin/clscout.exe
     expect "Intel(R) OpenCL" "$scripts/wine.sh" windows/bin/clscout.exe list
     runs_kernels "$scripts/wine.sh" windows/bin/clscout.exe
+
+    local python=("$scripts/wine.sh" venv/Scripts/python.exe)
+    expect "" "$scripts/wine.sh" "$CLSCOUT_CONDA/windows-python/python.exe" -m venv venv </dev/null
+    expect installed "${python[@]}" -m pip install --no-index "Z:$(echo "$dist"/*win_amd64.whl)" </dev/null
+    expect "Intel(R) OpenCL" "${python[@]}" -m clscout list </dev/null
+    expect cpu "${python[@]}" -c 'import clscout; print(clscout.select().get("type"))' </dev/null
 }
 
 macos-arm64() {

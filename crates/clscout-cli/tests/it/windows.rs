@@ -121,8 +121,9 @@ fn roots_home_in_a_linux_snapshot_is_redacted() {
 }
 
 #[test]
-fn run_says_that_it_is_for_linux_before_it_loads_a_driver() {
+fn run_and_env_say_that_they_are_for_linux_before_they_load_a_driver() {
     let machine = Machine::with(gpu("good"));
     clscout(&machine, &["run", "--", "cmd"]).exits(125).says("Linux");
+    clscout(&machine, &["env"]).exits(2).says("Linux");
     assert_eq!(machine.loads("good"), 0);
 }
