@@ -13,4 +13,6 @@ unset DISPLAY WAYLAND_DISPLAY
 if wineserver --persistent=30 </dev/null >/dev/null 2>&1; then
     wine wineboot </dev/null >/dev/null 2>&1
 fi
-exec wine "$@"
+# Debian's Wine has no preloader to reserve the fixed addresses that Windows uses. With addresses at
+# random, the heap covers one in some thousands of starts, and that process fails.
+exec setarch --addr-no-randomize wine "$@"

@@ -46,7 +46,9 @@ fn the_report_fits_the_width_and_escapes_what_drivers_say() {
         patient.export("COLUMNS", width.to_string());
         let report = patient.run("doctor").exits(1).stdout;
         for line in report.lines().filter(|line| !line.starts_with("  fix: ")) {
-            assert!(line.chars().count() <= width && !line.contains(char::is_control), "{line}");
+            // A path is never broken, and those under Wine are wider than the page.
+            let fits = line.chars().count() <= width || (cfg!(windows) && line.contains(":\\"));
+            assert!(fits && !line.contains(char::is_control), "{line}");
         }
         assert!(
             report.contains(r"output hello\x1b[31m") && report.contains("  | fix: rm"),

@@ -25,7 +25,7 @@ fn a_file_that_is_no_library_for_this_program_is_explained_and_switched_off() {
     type Edit = fn(&mut Vec<u8>);
     let cases: [(Edit, &str); 6] = [
         (|file| set_machine(file, 0x014C), "is a 32-bit library, and this is a 64-bit program"),
-        (|file| set_machine(file, 0xAA64), "os error 193"),
+        (|file| set_machine(file, 0x01C4), "is a 32-bit library"),
         (|file| file.truncate(5000), "is truncated"),
         (|file| file.truncate(2), "is truncated"),
         (|file| *file = b"C:\\other.dll\r\n".into(), "is a text file"),
@@ -88,4 +88,10 @@ fn nvml_is_found_in_the_folder_of_older_drivers() {
     for arguments in ["get temperature", "get --no-isolation temperature"] {
         assert_eq!(patient.run(arguments).stdout, "35\n");
     }
+}
+
+#[test]
+fn one_for_arm64_is_judged_by_loading_it_since_it_may_be_arm64x() {
+    let patient = with_edited(|file| set_machine(file, 0xAA64));
+    patient.diagnose().only("error", "library-unloadable", &["bad.dll", "os error 193"]);
 }

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use clscout_testkit::{Builder, Machine, pretend};
 
 use super::Found;
-use crate::binary::{Ran, clscout};
+use crate::binary::{Ran, command};
 
 pub struct Patient {
     pub machine: Machine,
@@ -21,8 +21,8 @@ impl Patient {
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
-        let arguments = words(arguments);
-        clscout(&self.machine, &arguments.iter().map(String::as_str).collect::<Vec<_>>())
+        // What a test has exported comes last, since `command` removes some variables.
+        Ran::of(self.machine.apply(command(&self.machine, &[]).args(words(arguments))))
     }
 
     /// Does what the fix of the one problem says, and checks that it leaves nothing to fix.
