@@ -10,10 +10,8 @@ use crate::text::counted;
 /// A link for each display adapter and its components, the package, and the keys `Vendors` and
 /// `Layers`. Below each are the libraries that it names in vain.
 pub(super) fn of(facts: &Facts, problems: &[Problem]) -> Vec<Link> {
-    let (registry, parts) = (&facts.registry, facts.registry_parts());
-    let mut mentions = registry.driver_mentions(parts);
-    mentions.extend(registry.layer_mentions(parts));
-    let chain = Chain { facts, problems, mentions };
+    let registry = &facts.registry;
+    let chain = Chain { facts, problems, mentions: registry.mentions(facts.registry_parts()) };
 
     let mut links = Vec::new();
     for (adapter, device) in registry.adapters.iter().enumerate() {

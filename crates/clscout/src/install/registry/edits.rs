@@ -11,8 +11,7 @@ impl Registry {
     /// Switches a driver or a layer off in every place that names it, if any does. Only a package
     /// has to be removed for that.
     pub(crate) fn switch_off(&self, library: &str) -> Option<Fix> {
-        let mut mentions = self.driver_mentions(RegistryParts::ALL);
-        mentions.extend(self.layer_mentions(RegistryParts::ALL));
+        let mut mentions = self.mentions(RegistryParts::ALL);
         mentions.retain(|mention| {
             mention.names(library)
                 && !matches!(mention.skip, Some(Skip::SwitchedOff | Skip::WrongType))

@@ -56,6 +56,11 @@ impl Mention<'_> {
 }
 
 impl Registry {
+    /// Every mention of a driver, and then of a layer.
+    pub(crate) fn mentions(&self, parts: RegistryParts) -> Vec<Mention<'_>> {
+        [self.driver_mentions(parts), self.layer_mentions(parts)].concat()
+    }
+
     /// Every mention of a driver, for a loader that reads these parts.
     pub(crate) fn driver_mentions(&self, parts: RegistryParts) -> Vec<Mention<'_>> {
         let mut mentions = Vec::new();

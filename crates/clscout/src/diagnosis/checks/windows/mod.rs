@@ -18,9 +18,7 @@ const COMPATIBILITY_PACK: &str = "the OpenCL, OpenGL and Vulkan Compatibility Pa
 
 /// The first place from which the loader has this library.
 pub(in crate::diagnosis) fn place_of(facts: &Facts, library: &str) -> Option<Place> {
-    let parts = facts.registry_parts();
-    let mut mentions = facts.registry.driver_mentions(parts);
-    mentions.extend(facts.registry.layer_mentions(parts));
+    let mentions = facts.registry.mentions(facts.registry_parts());
     mentions.iter().find(|it| it.skip.is_none() && it.names(library)).map(|it| it.place)
 }
 
