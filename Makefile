@@ -84,6 +84,8 @@ test-arm: ## Run listing, kernels, `run`, replay and isolation on aarch64, under
 	@scripts/setup.sh test conda-rust qemu
 	$(ARM) timeout --foreground 1h cargo test $(ALL) --target aarch64-unknown-linux-gnu --test it \
 	    --no-fail-fast -- $(or $(FILTER),$(ARM_TESTS))
+	@# A worker limits its core file to one byte, for which Linux writes none. qemu writes that byte.
+	rm -f crates/*/qemu_*.core
 
 test-install: ## Install from the packaged crates and from git, and use the result
 	@scripts/setup.sh test
