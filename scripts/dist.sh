@@ -11,6 +11,13 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 host=${CARGO_TARGET_DIR:?}/x86_64-unknown-linux-gnu/release/clscout
 
+# repack WHEEL LICENCE: puts the wheel into the folder, with one more file among its licences.
+repack() {
+    wheel unpack --dest "$1.unpacked" "$1"
+    cp "$2" "$1.unpacked"/*/*.dist-info/licenses/
+    wheel pack --dest-dir "$dist" "$1.unpacked"/*
+}
+
 # release PLATFORM: maturin builds the binary, and the archive takes the same one as the wheel.
 release() {
     local name=$1 target options binary=clscout
@@ -23,10 +30,11 @@ release() {
     macos-arm64) target=aarch64-apple-darwin options=(--zig) name=$1-never-run ;;
     *) echo "dist.sh: unknown platform: $1" >&2; exit 2 ;;
     esac
-    maturin build --locked --release --target "$target" "${options[@]}" --out "$dist"
+    maturin build --locked --release --target "$target" "${options[@]}" --out "$scratch/$1"
 
     name=$("$host" --version | tr ' ' -)-$name
     scripts/stage.sh "$scratch/$name" "$target" "$CARGO_TARGET_DIR/$target/release/$binary" "$host"
+    repack "$scratch/$1"/*.whl "$scratch/$name/share/doc/clscout/LICENSE-THIRD-PARTY"
     if [ "$1" = windows-x86_64 ]; then
         (cd "$scratch" && zip -qrX "$dist/$name.zip" "$name")
     else
@@ -35,6 +43,7 @@ release() {
 }
 
 rm -rf "$dist"
+mkdir -p "$dist"
 # This one is always built: it writes the man pages and completions of the others.
 release linux-x86_64
 for platform in "$@"; do

@@ -17,7 +17,7 @@ echo "== In a virtual environment"
 /usr/bin/python3 -m venv venv
 venv/bin/pip install --quiet --no-index "$wheel"
 package_works venv
-ls venv/lib/python3*/site-packages/clscout{/py.typed,-*.dist-info/licenses/LICENSE-{APACHE,MIT}} >/dev/null
+ls venv/lib/python3*/site-packages/clscout{/py.typed,-*.dist-info/licenses/LICENSE-{APACHE,MIT,THIRD-PARTY}} >/dev/null
 
 echo "== With --target, and with --user beside Debian's pyopencl"
 venv/bin/pip install --quiet --no-index --target target "$wheel"
