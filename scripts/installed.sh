@@ -23,7 +23,7 @@ leave_rust_out() {
 expect() {
     local wanted=$1 output
     shift
-    output=$("$@") || { echo "failed: $*" >&2; exit 1; }
+    output=$("$@") || { printf 'failed: %s\n%s\n' "$*" "$output" >&2; exit 1; }
     grep -qF -- "$wanted" <<<"$output" || { printf 'no "%s" from %s:\n%s\n' "$wanted" "$*" "$output" >&2; exit 1; }
 }
 

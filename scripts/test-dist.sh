@@ -34,6 +34,11 @@ runs_kernels() {
     expect "OpenCL works" "$@" doctor
 }
 
+# windows_python PYTHON ARGUMENT...: under Wine, it fails to start if its errors go to a file.
+windows_python() {
+    "$scripts/wine.sh" "$@" </dev/null 2>&1
+}
+
 linux-x86_64() {
     unpack linux "$dist"/clscout-*-linux-x86_64.tar.gz
     command_works "$scratch/linux/bin/clscout"
@@ -69,11 +74,11 @@ windows-x86_64() {
     expect "Intel(R) OpenCL" "$scripts/wine.sh" windows/bin/clscout.exe list
     runs_kernels "$scripts/wine.sh" windows/bin/clscout.exe
 
-    local python=("$scripts/wine.sh" venv/Scripts/python.exe)
-    expect "" "$scripts/wine.sh" "$CLSCOUT_CONDA/windows-python/python.exe" -m venv venv </dev/null
-    expect installed "${python[@]}" -m pip install --no-index "Z:$(echo "$dist"/*win_amd64.whl)" </dev/null
-    expect "Intel(R) OpenCL" "${python[@]}" -m clscout list </dev/null
-    expect cpu "${python[@]}" -c 'import clscout; print(clscout.select().get("type"))' </dev/null
+    local python=(windows_python venv/Scripts/python.exe)
+    expect "" windows_python "$CLSCOUT_CONDA/windows-python/python.exe" -m venv venv
+    expect installed "${python[@]}" -m pip install --no-index "Z:$(echo "$dist"/*win_amd64.whl)"
+    expect "Intel(R) OpenCL" "${python[@]}" -m clscout list
+    expect cpu "${python[@]}" -c 'import clscout; print(clscout.select().get("type"))'
 }
 
 macos-arm64() {
