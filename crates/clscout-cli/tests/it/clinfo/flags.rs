@@ -1,6 +1,8 @@
 //! The command's flags, and where it differs from clinfo on purpose.
 
-use clscout_testkit::{Device, DeviceHandle, Driver, Fault, Machine, Platform, Stage, id, names};
+use clscout_testkit::{
+    Device, DeviceHandle, Driver, Fault, IS_SLOW, Machine, Platform, Stage, id, names,
+};
 use serde_json::json;
 
 use super::{nvidia_in_slot, ours, rig, single_spaced, theirs, with_report};
@@ -153,7 +155,8 @@ fn a_context_is_made_only_for_a_line_that_needs_one() {
 #[test]
 fn a_build_that_hangs_ends_at_the_timeout() {
     let machine = Machine::with_devices([Device::gpu("Slow").fault(Stage::Build, Fault::Hang)]);
-    assert!(ours(&machine, "--raw --timeout 3").exits(0).stdout.contains("no answer : hang"));
+    let flags = if IS_SLOW { "--raw --timeout 8" } else { "--raw --timeout 3" };
+    assert!(ours(&machine, flags).exits(0).stdout.contains("no answer : hang"));
 }
 
 #[test]

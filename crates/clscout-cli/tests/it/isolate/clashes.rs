@@ -81,12 +81,12 @@ fn faults_of_their_own_are_no_clash() {
 
 #[test]
 fn a_thread_that_crashes_while_another_driver_starts_never_gets_that_one_disabled() {
-    let bad = gpu("bad").fault(Stage::Load, Fault::CrashLater(60));
+    let (delay, pause) = if IS_SLOW { (300, 500) } else { (60, 100) };
+    let bad = gpu("bad").fault(Stage::Load, Fault::CrashLater(delay));
     // Khronos's loader starts each driver before it loads the next (`khrIcdVendorAdd`, in `icd.c`).
     // Where `good` comes first, only its pause over the devices falls after `bad` has loaded.
-    let pause = Fault::Sleep(if IS_SLOW { 300 } else { 100 });
-    let good = gpu("good").fault(Stage::PlatformList, pause.clone());
-    let good = good.fault(Stage::DeviceList, pause);
+    let good = gpu("good").fault(Stage::PlatformList, Fault::Sleep(pause));
+    let good = good.fault(Stage::DeviceList, Fault::Sleep(pause));
     for drivers in [[bad.clone(), good.clone()], [good, bad]] {
         let listed = Listed::on(&Machine::builder().drivers(drivers).build());
         let problems = listed.problems();

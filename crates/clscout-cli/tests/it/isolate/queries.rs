@@ -103,7 +103,10 @@ fn the_deadline_ends_a_driver_that_hangs_in_every_query() {
 fn a_driver_that_hangs_in_its_first_two_queries_still_gives_the_rest() {
     let hang = |device: Device, id| device.fault(Stage::DeviceQuery(id), Fault::Hang);
     let machine = Machine::with_devices([hang(hang(Device::gpu("a"), id::NAME), id::TYPE)]);
-    assert_eq!(get(&machine, &["name", "compute_units"]), "-\t32\n");
+    // The third worker has a quarter of the timeout, in which it must also start.
+    let timeout = if IS_SLOW { "10" } else { TIMEOUT };
+    let ran = clscout(&machine, &["get", "--timeout", timeout, "name", "compute_units"]);
+    assert_eq!(ran.exits(0).stdout, "-\t32\n");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Platform, Stage, id, stdout};
+use clscout_testkit::{Device, Driver, Fault, IS_SLOW, Machine, Platform, Stage, id, stdout};
 
 use super::{CLSCOUT, brief, children, gpu, refusal, rig, run, seen};
 
@@ -58,8 +58,9 @@ fn a_program_is_rescued_from_a_driver_that_would_hang_it_and_inherits_no_worker(
     let stuck = stuck.fault(Stage::DeviceList, Fault::HangIgnoringSignals);
     let drivers = [stuck, Driver::with_devices("fine", [gpu("a", 4)])];
     let machine = Machine::builder().drivers(drivers).build();
-    assert_eq!(seen(&mut run(&machine, &["--timeout", "3"])), "fine: a");
-    assert_eq!(children(&mut run(&machine, &["--timeout", "3"])), 0);
+    let timeout = if IS_SLOW { "8" } else { "3" };
+    assert_eq!(seen(&mut run(&machine, &["--timeout", timeout])), "fine: a");
+    assert_eq!(children(&mut run(&machine, &["--timeout", timeout])), 0);
 }
 
 #[test]
