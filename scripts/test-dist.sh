@@ -50,14 +50,15 @@ linux-x86_64() {
     expect "libc6 (>= 2.1" dpkg-deb --field "$dist"/clscout_*.deb Depends
 
     # The workers are copies of the binary, so the binary itself must name the old dynamic linker.
-    local glibc=${CLSCOUT_CONDA:?}/glibc/x86_64-conda-linux-gnu/sysroot/lib64 old=$scratch/old
+    local glibc=${CLSCOUT_CONDA:?}/glibc/x86_64-conda-linux-gnu/sysroot/lib64 old=$scratch/old second
     cp linux/bin/clscout "$old"
     patchelf --set-interpreter "$glibc/ld-2.17.so" --force-rpath \
         --set-rpath "$glibc:$CLSCOUT_CONDA/glibc/lib" "$old"
     expect "$glibc/libc.so.6" env LD_TRACE_LOADED_OBJECTS=1 "$old"
     # No driver here is built for it but ours, which replays a machine through conda-forge's loader.
     linux/bin/clscout snapshot -o machine.json
-    expect "$(linux/bin/clscout get name -d 0:1)" env OCL_ICD_VENDORS=/nowhere \
+    second=$(linux/bin/clscout get name -d 0:1)
+    expect "$second" env OCL_ICD_VENDORS=/nowhere \
         "$old" run --from machine.json -- "$old" run -d 0:1 -- "$old" get name -d 0:0
 }
 

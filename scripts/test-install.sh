@@ -23,7 +23,9 @@ does_every_job() {
     expect "#DEVICES" "$clscout" clinfo --raw
     expect fp32_gflops "$clscout" bench -d 0:1 --json
     expect _clscout "$clscout" completions zsh
-    expect "0.0: $("$clscout" get name -d 0:1)" "$clscout" run -d 0:1 -- clinfo --raw -l
+    local second
+    second=$("$clscout" get name -d 0:1)
+    expect "0.0: $second" "$clscout" run -d 0:1 -- clinfo --raw -l
     OCL_ICD_VENDORS=$scratch/none expect "Device #1" "$clscout" run --from machine.json -- clinfo -l
 }
 
