@@ -5,7 +5,7 @@ mod trees;
 use std::fs::{self, File};
 use std::process::Command;
 
-use clscout_testkit::{Device, Driver, Fault, Machine, Real, Stage, TIMEOUT};
+use clscout_testkit::{Device, Driver, Fault, IS_SLOW, Machine, Real, Stage, TIMEOUT};
 use serde_json::json;
 
 use crate::binary::{Ran, command};
@@ -190,7 +190,9 @@ fn a_driver_that_keeps_hanging_is_given_up() {
     let file = machine.root().join("k.cl");
     fs::write(&file, "kernel void k() {}").unwrap();
 
-    let arguments = ["build", "--json", "--timeout", TIMEOUT, file.to_str().unwrap()];
+    // Discovery of all these devices, and the start of eight workers, come out of the same deadline.
+    let timeout = if IS_SLOW { "15" } else { TIMEOUT };
+    let arguments = ["build", "--json", "--timeout", timeout, file.to_str().unwrap()];
     let document = crate::binary::clscout(&machine, &arguments).exits(1).json();
     let passed: Vec<_> =
         document["devices"].as_array().unwrap().iter().map(|d| d["ok"] == true).collect();

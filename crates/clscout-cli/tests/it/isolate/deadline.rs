@@ -52,7 +52,8 @@ fn a_driver_that_stalls_before_it_crashes_uses_up_the_time_too() {
 fn bench_waits_for_many_hung_drivers_at_once_and_still_measures_the_sound_one() {
     let machine = Machine::builder().drivers(hanging(6, Stage::Context)).driver(Real::quick());
     let machine = machine.build();
-    let timeout = if IS_SLOW { "10" } else { "5" };
+    // Six workers start at once, and the sound one must have run its kernel within one timeout.
+    let timeout = if IS_SLOW { "24" } else { "5" };
     let ran =
         clscout(&machine, &["bench", "--json", "--timeout", timeout, "--only", "upload-pageable"]);
     let document = ran.exits(0).json();
