@@ -16,9 +16,10 @@ fn no_other_driver_is_loaded_under_either_version_of_the_extension() {
         in_child(
             || isolated().drivers(drivers).build(),
             || {
-                let compute = named(&clscout::discover(), "mine").open().unwrap();
+                let found = clscout::discover();
+                let compute = named(&found, "mine").open().unwrap();
                 compute.program("kernel void k() {}").build().unwrap();
-                assert_eq!(compute.device().index().to_string(), "1:0");
+                assert_eq!(compute.device().index().to_string(), "1:0", "{:?}", found.problems());
                 assert!(compute.device().raw().is_some());
                 assert!(has_driver("mine") && !has_driver("other") && !has_loader());
             },
