@@ -26,6 +26,12 @@ compute_benchmark() {
         --target-dir "${CARGO_TARGET_DIR:-$ROOT/target}/side" --bin "$1"
 }
 
+# program NAME: prints the path of a program of crates/clscout/benches.
+program() {
+    (cd "$ROOT" && cargo bench --locked --quiet --package clscout --all-features --bench "$1" \
+        --no-run --message-format=json) | jq -r 'select(.target.kind == ["bench"]) | .executable'
+}
+
 # calc EXPRESSION: prints its value.
 calc() {
     awk "BEGIN { print $1 }"
@@ -33,10 +39,13 @@ calc() {
 
 # medians COMMAND...: prints each command's median time in milliseconds, on one line. The commands
 # take turns over ROUNDS rounds of RUNS runs, so that a drift in the machine hits them alike.
+# Each run starts PAUSE seconds after the last. A command may end before its drivers are gone, and
+# the next would pay for that: NVIDIA's driver does not start while another process unloads it.
 medians() {
     local round
     for round in $(seq "${ROUNDS:-6}"); do
         hyperfine --shell=none --style=none --warmup=1 --runs="${RUNS:-10}" \
+            --prepare="sleep ${PAUSE:-$([ -e /dev/nvidiactl ] && echo 0.3 || echo 0.03)}" \
             --export-json="$SCRATCH/round$round.json" "$@" 2>"$SCRATCH/errors" ||
             { cat "$SCRATCH/errors" >&2; return 1; }
     done

@@ -19,6 +19,8 @@ pub struct Host {
     /// Run drivers in this process, where a crash or a hang ends the command
     #[arg(long)]
     no_isolation: bool,
+    #[arg(skip)]
+    skips_unloading: bool,
     /// What all of the command's calls are made with, once they share a deadline.
     #[arg(skip)]
     shared: Option<Options>,
@@ -30,6 +32,11 @@ impl Host {
         self.shared = Some(self.options().one_deadline());
     }
 
+    /// For a command that only says what drivers answer: it ends without waiting for them to unload.
+    pub fn skip_unloading(&mut self) {
+        self.skips_unloading = true;
+    }
+
     pub fn options(&self) -> Options {
         if let Some(options) = &self.shared {
             return options.clone();
@@ -37,6 +44,9 @@ impl Host {
         let mut options = Options::new().on_wait(say_waiting);
         if let Some(timeout) = self.timeout {
             options = options.timeout(timeout);
+        }
+        if self.skips_unloading {
+            options = options.skip_unloading();
         }
         if self.no_isolation { options.no_isolation() } else { options }
     }

@@ -3,18 +3,15 @@
 //! | Arguments | What it does |
 //! |---|---|
 //! | none | Asks every query of every platform and device, through the system's loader |
+//! | `forked` | The same in a child process, and returns once that has asked, without waiting for it to end |
 //! | `open LIBRARY` | Loads one driver, and makes a context and a queue on its first device |
-//! | `serial LIBRARY…` | Starts the drivers one after another, and prints where the time goes |
-//! | `threads LIBRARY…` | The same, on a thread each |
-//! | `processes LIBRARY…` | The same, in a process each |
 //!
-//! It takes only the ids of the queries from clscout. `benches/isolate.sh` times it.
+//! It takes only the ids of the queries from clscout. `benches/list.sh` and `benches/isolate.sh`
+//! time it.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::process::Command;
 use std::ptr::{null, null_mut};
-use std::time::Instant;
-use std::{env, mem, thread};
+use std::{env, mem};
 
 use clscout::{Object, Property};
 use libloading::Library;
@@ -32,23 +29,27 @@ const ALL_TYPES: u64 = 0xFFFF_FFFF;
 
 fn main() {
     let arguments: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
-    let Some((mode, libraries)) = arguments.split_first() else { return ask_everything() };
-    match mode.as_str() {
-        "open" => open(&libraries[0]),
-        "serial" => libraries.iter().for_each(|library| profile(library)),
-        "threads" => thread::scope(|scope| {
-            libraries.iter().for_each(|library| drop(scope.spawn(|| profile(library))));
-        }),
-        "processes" => {
-            let program = env::current_exe().unwrap();
-            let spawn =
-                |library| Command::new(&program).arg("serial").arg(library).spawn().unwrap();
-            for mut child in libraries.iter().map(spawn).collect::<Vec<_>>() {
-                assert!(child.wait().unwrap().success());
-            }
-        }
-        _ => panic!("unknown mode {mode}"),
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => ask_everything(),
+        #[cfg(unix)]
+        ["forked"] => in_a_child(ask_everything),
+        ["open", library] => open(library),
+        _ => panic!("unknown arguments {arguments:?}"),
     }
+}
+
+#[cfg(unix)]
+fn in_a_child(work: fn()) {
+    use std::io::{self, Read as _, Write as _};
+
+    let (mut reader, mut writer) = io::pipe().unwrap();
+    // SAFETY: this is the only thread.
+    if unsafe { libc::fork() } == 0 {
+        work();
+        return writer.write_all(b"!").unwrap();
+    }
+    drop(writer);
+    reader.read_exact(&mut [0]).unwrap();
 }
 
 fn load(name: &str) -> &'static Library {
@@ -140,17 +141,4 @@ fn open(library: &str) {
             slot::<unsafe extern "system" fn(Handle) -> i32>(platform, release)(object);
         }
     }
-}
-
-fn profile(library: &str) {
-    let start = Instant::now();
-    let lap = || start.elapsed().as_secs_f64() * 1e3;
-    let (driver, loaded) = (load(library), lap());
-    let (platforms, started) = (platforms(driver), lap());
-    let (count, listed) = (platforms.into_iter().flat_map(devices).count(), lap());
-    println!(
-        "{library}: load {loaded:.1} ms, platforms {:.1} ms, {count} devices {:.1} ms",
-        started - loaded,
-        listed - started
-    );
 }

@@ -155,7 +155,8 @@ impl Doctor {
 
     fn executor(&self) -> Executor {
         let executor = self.options.executor().for_whole_command();
-        Executor { timeouts: executor.timeouts.for_health_check(), starts_twice: true, ..executor }
+        let timeouts = executor.timeouts.for_health_check();
+        Executor { timeouts, starts_twice: true, skips_unloading: false, ..executor }
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Options {
     deadline: Option<Deadline>,
     #[cfg(feature = "isolate")]
     on_wait: Option<WaitHook>,
+    #[cfg(feature = "isolate")]
+    skips_unloading: bool,
 }
 
 /// Where driver code runs.
@@ -138,6 +140,18 @@ impl Options {
         Self { deadline: Some(Deadline::for_whole_command()), ..self }
     }
 
+    /// Makes isolated discovery return with the drivers' last answer, instead of waiting for them
+    /// to unload. That saves about a quarter of the time on a machine with NVIDIA's driver.
+    ///
+    /// The worker is killed, so a driver that crashes or hangs only as it unloads is not reported.
+    /// The doctor ignores this setting. Do not use it for a machine that you hand to `clscout::run`,
+    /// which hides the drivers that discovery has reported.
+    #[cfg(feature = "isolate")]
+    #[must_use]
+    pub fn skip_unloading(self) -> Self {
+        Self { skips_unloading: true, ..self }
+    }
+
     /// Calls `hook`, from any thread, when a worker has been silent for a second.
     ///
     /// It gets words that complete "waiting for", with control characters escaped.
@@ -216,6 +230,7 @@ impl Options {
             timeouts: self.timeouts,
             deadline: self.deadline.clone().unwrap_or_default(),
             on_wait: self.on_wait.clone(),
+            skips_unloading: self.skips_unloading,
             ..Executor::default()
         }
     }

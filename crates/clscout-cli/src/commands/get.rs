@@ -35,6 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.input.host.skip_unloading();
         let mut fields: Vec<Field> =
             self.names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         let (selector, machines) = (self.filter.selector()?, self.input.machines()?);

@@ -23,7 +23,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.input.host.skip_unloading();
         let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
         let print = if self.format.json { Self::json } else { Self::text };
         let survey = print(&self, out, machines, selector)?;

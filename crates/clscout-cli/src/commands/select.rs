@@ -59,6 +59,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.input.host.skip_unloading();
         if self.working {
             self.input.prepare_trials()?;
         } else if self.fastest {

@@ -92,10 +92,7 @@ impl CoLoadTest {
             .map(|it| Member { library: it.solo.library.clone(), is_asked: it.survived_queries });
         let task = CoLoadTask { members: members.collect(), idle: self.idle };
         let fault = executor.run(task, &mut budget, &mut self).fault;
-        Self {
-            fault: fault.filter(|fault| survived_unloading || fault.step != Step::Unload),
-            ..self
-        }
+        Self { fault, ..self }
     }
 }
 

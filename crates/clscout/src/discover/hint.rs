@@ -67,10 +67,8 @@ impl Hint {
         // A driver that fails as it unloads still serves its device.
         let mut budget = executor.discovery_budget().without_unloading();
         match executor.run(HintTask(self.clone()), &mut budget, &mut listener).fault {
-            Some(fault) if fault.step != Step::Unload => {
-                Err(fault.problem(&listener.who, Severity::Error))
-            }
-            _ => Ok(listener.device_opened),
+            Some(fault) => Err(fault.problem(&listener.who, Severity::Error)),
+            None => Ok(listener.device_opened),
         }
     }
 

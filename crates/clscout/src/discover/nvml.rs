@@ -33,7 +33,7 @@ pub(super) fn add_to(
 
     let NvmlListener { reading, error, .. } = listener;
     let problem = match (outcome.fault, error) {
-        (Some(fault), _) if fault.step != Step::Unload => {
+        (Some(fault), _) => {
             Some(fault.problem_of_kind(ProblemKind::NoState, WHO, Severity::Warning))
         }
         // The library is often installed where there is no card, and then has nothing to tell.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Findings;
 use super::driver_state::DriverState;
 use super::list::Asks;
-use crate::exec::{Budget, Executor, Fault, Route, Solo, Step};
+use crate::exec::{Budget, Executor, Fault, Route, Solo};
 use crate::machine::Discovery;
 use crate::opencl::Refusal;
 use crate::problem::stored::Incident;
@@ -52,7 +52,7 @@ pub(crate) fn list_names(executor: &Executor, budget: Budget) -> Result<Discover
     executor.timeouts.joint_start = executor.timeouts.call;
     let mut state = DriverState::new(Route::All);
     match state.run_worker(&executor, Asks::Names, &mut budget.without_unloading()).fault {
-        Some(fault) if fault.step != Step::Unload => Err(fault),
-        _ => Ok(Findings::of_one(state).into_discovery()),
+        Some(fault) => Err(fault),
+        None => Ok(Findings::of_one(state).into_discovery()),
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process;
 
-use super::protocol::{self, Request};
+use super::protocol::{self, Finish, Request};
 use super::task::TaskEvent;
 use super::{Step, Task, TaskContext};
 use crate::sys;
@@ -24,9 +24,14 @@ impl Handler {
     }
 }
 
-/// Runs the task of `request`, and then exits as a C program does, so that the drivers'
-/// destructors run.
-pub(super) fn serve(handlers: &[Handler], request: &[u8], mut supervisor: impl Write) -> ! {
+/// Runs the task of `request`, and exits. It calls `dismiss` first if the supervisor need not wait
+/// for that.
+pub(super) fn serve(
+    handlers: &[Handler],
+    request: &[u8],
+    mut supervisor: impl Write,
+    dismiss: impl FnOnce(),
+) -> ! {
     sys::process::prepare_for_drivers();
     // The greeting has told the caller already if its version or its task is not ours.
     let Some(request) = Request::parse(request) else { process::exit(BAD_REQUEST) };
@@ -37,12 +42,22 @@ pub(super) fn serve(handlers: &[Handler], request: &[u8], mut supervisor: impl W
         eprintln!("this user may not lift the limit");
         process::exit(BAD_REQUEST);
     }
+    // Only where speed is the point. The doctor and `run` must see drivers as a plain program does.
+    #[cfg(target_os = "linux")]
+    if request.finish == Finish::Abandon {
+        sys::linux::prefault::start();
+    }
     if let Err(error) = (handler.run)(&request, &mut supervisor) {
         eprintln!("the request is not understood: {error}");
         process::exit(BAD_REQUEST);
     }
     send(&mut supervisor, &TaskEvent::<()>::Step(Step::Unload));
-    process::exit(0)
+    match request.finish {
+        Finish::Unload => process::exit(0),
+        Finish::Exit => {}
+        Finish::Abandon => dismiss(),
+    }
+    sys::process::exit_at_once(0)
 }
 
 fn run<T: Task>(request: &Request, supervisor: &mut dyn Write) -> serde_json::Result<()> {

@@ -12,6 +12,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::protocol::Finish;
 use super::{Ending, Step};
 
 /// On top of the three timeouts, for starting and ending processes.
@@ -100,6 +101,7 @@ impl Deadline {
             deadline: self.clone(),
             timeouts,
             time_to_unload: timeouts.call.min(TIME_TO_UNLOAD),
+            finish: Finish::Unload,
             used: *self.used(),
             limit: timeouts.discovery.min(timeouts.call * 3 + OVERTIME - kept_for_jobs),
             counts: Counts::AllTime,
@@ -113,6 +115,7 @@ impl Deadline {
             deadline: self.clone(),
             timeouts,
             time_to_unload: timeouts.call.min(TIME_TO_UNLOAD_AFTER_JOB),
+            finish: Finish::Unload,
             used: *self.used(),
             limit: timeouts.command.min(timeouts.compile * 3 + OVERTIME),
             counts: if timeouts.is_in_haste() { Counts::AllTime } else { Counts::LongSilences },
@@ -139,6 +142,7 @@ pub(crate) struct Budget {
     deadline: Deadline,
     timeouts: Timeouts,
     time_to_unload: Duration,
+    pub(super) finish: Finish,
     used: Duration,
     limit: Duration,
     pub(super) counts: Counts,
@@ -147,7 +151,12 @@ pub(crate) struct Budget {
 impl Budget {
     /// Ends a worker as soon as its task is complete, so that how its drivers unload is not seen.
     pub(crate) fn without_unloading(self) -> Self {
-        Self { time_to_unload: Duration::ZERO, ..self }
+        self.finishing(Finish::Exit)
+    }
+
+    /// Ends a worker in this way, unless it is to end in a quicker one already.
+    pub(super) fn finishing(self, finish: Finish) -> Self {
+        Self { finish: finish.max(self.finish), ..self }
     }
 
     /// Keeps this fraction of what is left. The rest is for those who come later.
@@ -173,7 +182,8 @@ impl Budget {
         match step {
             Step::Start => self.timeouts.call.max(TIME_TO_START),
             Step::Compile => self.timeouts.compile,
-            Step::Unload => self.time_to_unload,
+            Step::Unload if self.finish == Finish::Unload => self.time_to_unload,
+            Step::Unload => Duration::ZERO,
             _ => self.timeouts.call,
         }
     }

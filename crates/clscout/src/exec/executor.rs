@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::process::last_words;
-use super::protocol::Request;
+use super::protocol::{Finish, Request};
 use super::task::{Listener, Task, TaskContext};
 use super::watch::{Launcher, Watch};
 use super::{Budget, Deadline, Ending, Fault, Step, Timeouts};
@@ -31,6 +31,8 @@ pub(crate) struct Executor {
     pub lifted: Vec<Resource>,
     /// Whether a worker that fails to start gets a second try.
     pub starts_twice: bool,
+    /// Whether discovery ends with the last answer, and does not see how drivers unload.
+    pub skips_unloading: bool,
     pub timeouts: Timeouts,
     pub deadline: Deadline,
     pub on_wait: Option<WaitHook>,
@@ -63,7 +65,8 @@ impl Executor {
 
     /// What is left for listing and asking drivers.
     pub(crate) fn discovery_budget(&self) -> Budget {
-        self.deadline.for_discovery(self.timeouts)
+        let budget = self.deadline.for_discovery(self.timeouts);
+        if self.skips_unloading { budget.finishing(Finish::Abandon) } else { budget }
     }
 
     /// What is left for using devices.
@@ -71,7 +74,7 @@ impl Executor {
         self.deadline.for_job(self.timeouts)
     }
 
-    /// Runs a task to its end. When this returns, its worker is gone.
+    /// Runs a task to its end. When this returns, its worker has ended or been killed.
     pub(crate) fn run<T: Task>(
         &self,
         task: T,
@@ -83,7 +86,8 @@ impl Executor {
             return Outcome::default();
         };
         let variables = [self.variables.clone(), task.variables()].concat();
-        let request = Request::new(task, self).map_err(|it| Ending::NoWorker(it.to_string()));
+        let request =
+            Request::new(task, self, budget).map_err(|it| Ending::NoWorker(it.to_string()));
         let mut run =
             || self.run_in_worker(&**launcher, request.clone()?, &variables, budget, listener);
         let result = match run() {
@@ -127,6 +131,7 @@ impl Executor {
 
         let fault = match (watch.step, ending) {
             (Step::Unload, Ending::Exit(Exit::Status(0))) => None,
+            (Step::Unload, _) if budget.finish != Finish::Unload => None,
             (Step::Start, ending @ (Ending::OutOfTime | Ending::NoWorker(_))) => {
                 return Err(ending);
             }

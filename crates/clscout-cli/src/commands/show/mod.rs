@@ -31,6 +31,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.input.host.skip_unloading();
         if self.format.json {
             let Taken { snapshot, survey, .. } = take(&mut self.input, &self.filter, self.deep)?;
             write!(out, "{snapshot}")?;

@@ -3,7 +3,7 @@
 use clscout_testkit::names::{ABORT, registration};
 use clscout_testkit::{Driver, Fault, IS_SLOW, Machine, Stage, id};
 
-use super::{Listed, each, gpu};
+use super::{Listed, command_reaching, each, gpu};
 
 fn clashing(name: &str, with: &str, stage: Stage) -> Driver {
     gpu(name).fault(stage, Fault::AbortBeside(with.to_owned()))
@@ -17,7 +17,8 @@ fn a_clash_at_any_stage_names_the_two_and_no_bystander() {
         5,
         |stage| {
             let drivers = [gpu("first"), gpu("bystander"), clashing("second", "first", *stage)];
-            let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+            let machine = Machine::builder().drivers(drivers).build();
+            let listed = Listed::by(&machine, command_reaching(*stage), &[]);
             assert_eq!(listed.devices(), ["0:0 first", "1:0 bystander", "2:0 second"]);
             assert!(listed.json["devices"][2]["vendor"].is_string());
             let [problem] = &listed.json["problems"].as_array().unwrap()[..] else {
@@ -75,8 +76,10 @@ fn faults_of_their_own_are_no_clash() {
         gpu("query").fault(Stage::DeviceQuery(id::VENDOR), Fault::Crash),
         gpu("unload").fault(Stage::Unload, Fault::Crash),
     ];
-    let listed = Listed::on(&Machine::builder().drivers(drivers).build());
+    let machine = Machine::builder().drivers(drivers).build();
+    let listed = Listed::by(&machine, command_reaching(Stage::Unload), &[]);
     assert_eq!(listed.problems(), ["crash broken", "crash query", "crash unload"]);
+    assert_eq!(Listed::on(&machine).problems(), ["crash broken", "crash query"]);
 }
 
 #[test]

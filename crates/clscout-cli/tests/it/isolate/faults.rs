@@ -3,7 +3,7 @@
 use clscout_testkit::names::{self, ABORT, CRASH, LOAD};
 use clscout_testkit::{Device, Driver, Fault, Icd, Machine, Stage, id, timeout};
 
-use super::{HUNG, Listed, TIMEOUT, each, gpu};
+use super::{HUNG, Listed, TIMEOUT, command_reaching, each, gpu};
 use crate::binary::clscout;
 
 /// Each stage, the call that a problem names, and whether the driver's device outlives a fault there.
@@ -29,9 +29,10 @@ fn bad(stage: Stage, fault: &Fault) -> Driver {
     gpu("bad").fault(stage, Fault::Stderr("my last words\n".into())).fault(stage, fault.clone())
 }
 
-fn check_beside_a_good_driver(case: &Case, list: fn(&Machine) -> Listed) {
+fn check_beside_a_good_driver(case: &Case, flags: &[&str]) {
     let ((stage, call, survives), (fault, kind, cause)) = case;
-    let listed = list(&Machine::builder().drivers([bad(*stage, fault), gpu("good")]).build());
+    let machine = Machine::builder().drivers([bad(*stage, fault), gpu("good")]).build();
+    let listed = Listed::by(&machine, command_reaching(*stage), flags);
     let devices: &[_] = if *survives { &["0:0 bad", "1:0 good"] } else { &["0:0 good"] };
     assert_eq!(listed.devices(), devices);
     assert_eq!(listed.problems(), [format!("{kind} bad")]);
@@ -49,20 +50,20 @@ fn deaths() -> Vec<Case> {
 
 #[test]
 fn a_driver_that_dies_is_named_and_the_other_is_listed() {
-    each(&deaths(), 4, |case| check_beside_a_good_driver(case, Listed::on));
+    each(&deaths(), 4, |case| check_beside_a_good_driver(case, &[]));
 }
 
 #[test]
 fn an_exit_with_status_0_is_not_taken_for_the_end() {
     let mut cases = cases(&[(Fault::Exit(0), "exit", "status 0")]);
     cases.retain(|((stage, ..), _)| *stage != Stage::Unload);
-    each(&cases, 4, |case| check_beside_a_good_driver(case, Listed::on));
+    each(&cases, 4, |case| check_beside_a_good_driver(case, &[]));
 }
 
 #[test]
 fn a_driver_that_hangs_is_named_and_the_other_is_listed() {
     let hangs = [Fault::Hang, Fault::HangIgnoringSignals].map(|hang| (hang, "hang", HUNG));
-    each(&cases(&hangs), 16, |case| check_beside_a_good_driver(case, Listed::impatiently_on));
+    each(&cases(&hangs), 16, |case| check_beside_a_good_driver(case, &["--timeout", TIMEOUT]));
 }
 
 #[test]
@@ -71,7 +72,7 @@ fn the_only_driver_is_named_too() {
     cases.extend(self::cases(&[(Fault::Hang, "hang", "hung")]));
     each(&cases, 8, |((stage, call, survives), (fault, kind, cause))| {
         let machine = Machine::with(bad(*stage, fault));
-        let ran = clscout(&machine, &["list", "--json", "--timeout", TIMEOUT]);
+        let ran = clscout(&machine, &[command_reaching(*stage), "--json", "--timeout", TIMEOUT]);
         let listed = Listed::checked(&machine, &ran.exits(if *survives { 0 } else { 1 }));
         assert_eq!(listed.devices().len(), usize::from(*survives));
         assert_eq!(listed.problems()[0], format!("{kind} bad"));
@@ -98,7 +99,7 @@ pub(super) fn assert_harmless(mischief: &[Fault]) {
     each(&cases, 4, |(stage, at)| {
         let odd = gpu("odd").fault(*stage, mischief[*at].clone());
         let machine = Machine::builder().drivers([odd, gpu("good")]).build();
-        let ran = clscout(&machine, &["list", "--json"]).exits(0);
+        let ran = clscout(&machine, &[command_reaching(*stage), "--json"]).exits(0);
         let listed = Listed::checked(&machine, &ran);
         assert_eq!(listed.devices(), ["0:0 odd", "1:0 good"]);
         assert_eq!((listed.problems(), ran.stderr.as_str()), (Vec::new(), ""));

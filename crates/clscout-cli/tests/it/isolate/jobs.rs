@@ -32,7 +32,7 @@ fn a_fault_at_any_stage_of_a_build_fails_that_device_only() {
         let bad = Device::gpu("bad").fault(*stage, fault.clone());
         let machine = Machine::with_devices([bad, Device::gpu("good")]);
         let ran = build(&machine, &["--json"]).exits(1);
-        let devices = &Listed::checked(&machine, &ran).json["devices"];
+        let devices = &Listed::cleared(&machine, &ran).json["devices"];
         assert!(
             ran.stdout.contains(cause) && ran.stdout.contains(&registration("test")),
             "{ran:?}"

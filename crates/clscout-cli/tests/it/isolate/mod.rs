@@ -15,14 +15,16 @@ mod queries;
 #[cfg(target_os = "linux")]
 mod signals;
 mod surroundings;
+mod unloading;
 mod workers;
 
 use std::path::Path;
 
-use clscout_testkit::{Device, Driver, IS_SLOW, Machine, TIMEOUT};
+use clscout_testkit::{Device, Driver, IS_SLOW, Machine, Stage, TIMEOUT};
 use serde_json::Value;
 
 use crate::binary::{Ran, clscout};
+use processes::wait_until;
 
 /// What is said of a driver that has used up [`TIMEOUT`].
 const HUNG: &str = if IS_SLOW { "hung for 5 s" } else { "hung for 2 s" };
@@ -30,6 +32,12 @@ const HUNG: &str = if IS_SLOW { "hung for 5 s" } else { "hung for 2 s" };
 /// A driver with one GPU, both of this name.
 fn gpu(name: &str) -> Driver {
     Driver::with_devices(name, [Device::gpu(name)])
+}
+
+/// The command that gets as far as this stage. `status --json` has all that `list --json` has, and
+/// waits for drivers to unload.
+fn command_reaching(stage: Stage) -> &'static str {
+    if stage == Stage::Unload { "status" } else { "list" }
 }
 
 /// What `list --json` gave, on a machine that has a working device.
@@ -40,19 +48,30 @@ struct Listed {
 impl Listed {
     #[track_caller]
     fn on(machine: &Machine) -> Self {
-        Self::checked(machine, &clscout(machine, &["list", "--json"]).exits(0))
+        Self::by(machine, "list", &[])
     }
 
     #[track_caller]
     fn impatiently_on(machine: &Machine) -> Self {
-        Self::checked(
-            machine,
-            &clscout(machine, &["list", "--json", "--timeout", TIMEOUT]).exits(0),
-        )
+        Self::by(machine, "list", &["--timeout", TIMEOUT])
     }
 
     #[track_caller]
+    fn by(machine: &Machine, command: &str, flags: &[&str]) -> Self {
+        let ran = clscout(machine, &[&[command, "--json"], flags].concat()).exits(0);
+        if command == "list" { Self::checked(machine, &ran) } else { Self::cleared(machine, &ran) }
+    }
+
+    /// For a command that kills its workers, and does not wait until they are gone.
+    #[track_caller]
     fn checked(machine: &Machine, ran: &Ran) -> Self {
+        wait_until("every worker is gone", || machine.processes().is_empty());
+        Self { json: ran.json() }
+    }
+
+    /// For a command that ends only after its workers.
+    #[track_caller]
+    fn cleared(machine: &Machine, ran: &Ran) -> Self {
         assert_eq!(machine.processes(), [0; 0], "processes are left: {ran:?}");
         Self { json: ran.json() }
     }

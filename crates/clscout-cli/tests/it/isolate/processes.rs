@@ -65,7 +65,8 @@ fn many_runs_of_mixed_faults_leave_nothing_behind() {
 
         // With so short a timeout a loaded machine may lose the good driver, but must leave nothing.
         let timeout = if IS_SLOW { "1" } else { "0.4" };
-        let mut command = command(&machine, &["list", "--json", "--timeout", timeout]);
+        let name = if seed % 2 == 0 { "list" } else { "status" };
+        let mut command = command(&machine, &[name, "--json", "--timeout", timeout]);
         let ran = Ran::of(
             command
                 .envs(["TMPDIR", "TMP"].map(|name| (name, scratch.path())))

@@ -38,7 +38,7 @@ fn supervise(handlers: &[Handler], request: &[u8], mut caller: File) -> io::Resu
             drop(caller);
             become_child(events.reader(), output.as_fd())?;
             drop(output);
-            child::serve(handlers, request, events.writer())
+            child::serve(handlers, request, events.writer(), || events.close())
         }
         Err(error) => Err(error),
     };
@@ -75,7 +75,7 @@ fn spawn(request: &[u8], output: PipeWriter) -> io::Result<(Child, &'static Ring
 fn be_child(handlers: &[Handler], request: &[u8]) -> io::Error {
     let events = Ring::from_standard_input();
     match events.and_then(|ring| become_child(ring.reader(), io::stderr().as_fd()).map(|()| ring)) {
-        Ok(events) => child::serve(handlers, request, events.writer()),
+        Ok(events) => child::serve(handlers, request, events.writer(), || events.close()),
         Err(error) => error,
     }
 }
@@ -83,12 +83,15 @@ fn be_child(handlers: &[Handler], request: &[u8]) -> io::Error {
 impl Supervision {
     fn run(&mut self, caller: &mut File) -> io::Result<Exit> {
         let exit = self.relay_until_exit(caller);
-        self.kill_all();
+        self.child.kill();
+        if !self.events.is_closed() {
+            self.wait_until_all_are_gone();
+        }
         self.relay_the_rest(caller)?;
         exit
     }
 
-    /// Relays until the child ends, or is no longer wanted.
+    /// Relays until the child ends, says that it is about to, or is no longer wanted.
     fn relay_until_exit(&mut self, caller: &mut File) -> io::Result<Exit> {
         let (lifeline, parent) = (io::stdin(), parent_id());
         let mut wait = TICK;
@@ -100,6 +103,9 @@ impl Supervision {
                 self.relay_printed(caller)?;
             }
             let told_to_end = signalled && self.signals.next_is_to_end()?;
+            if self.events.is_closed() {
+                return Ok(Exit::Status(0));
+            }
             if let Some(exit) = self.child.exit() {
                 return Ok(exit);
             }
@@ -113,9 +119,8 @@ impl Supervision {
         }
     }
 
-    /// Kills the child and its group, and gives them a moment to go.
-    fn kill_all(&mut self) {
-        self.child.kill();
+    /// Gives the killed child and its group a moment to go.
+    fn wait_until_all_are_gone(&mut self) {
         let start = Instant::now();
         while !self.child.reap() && start.elapsed() < TIME_TO_DIE {
             if readable([Some(self.signals.as_fd())], TICK) == [true] {

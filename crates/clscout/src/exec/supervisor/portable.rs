@@ -33,7 +33,7 @@ fn be_child(handlers: &[Handler], request: &[u8]) -> io::Error {
     // The greeting parts the events from whatever the program has printed so far.
     let output = process::take_output();
     match output.and_then(|mut it| handshake::greet(&mut it, iter::empty()).map(|()| it)) {
-        Ok(supervisor) => child::serve(handlers, request, supervisor),
+        Ok(supervisor) => child::serve(handlers, request, supervisor, || ()),
         Err(error) => error,
     }
 }

@@ -13,6 +13,7 @@ use std::{process, ptr, thread};
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous};
+use rustix::process::{Signal, getppid, kill_process};
 
 use crate::sys::process::exit_at_once;
 
@@ -26,6 +27,8 @@ pub(crate) struct Ring {
     reader: AtomicU32,
     written: AtomicUsize,
     read: AtomicUsize,
+    /// Not zero once the writer has sent all that it will.
+    closed: AtomicU8,
     bytes: [AtomicU8; CAPACITY],
 }
 
@@ -84,6 +87,19 @@ impl Ring {
         let bytes = (0..length).map(|offset| self.at(start, offset).load(Relaxed)).collect();
         self.read.store(start.wrapping_add(length), Release);
         bytes
+    }
+
+    /// Says that nothing more will be written, and wakes the reader, which is waiting for `SIGCHLD`.
+    pub(crate) fn close(&self) {
+        self.closed.store(1, Release);
+        if let Some(reader) = getppid() {
+            // If this fails, the reader sees it at its next look.
+            let _ = kill_process(reader, Signal::CHILD);
+        }
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed.load(Acquire) != 0
     }
 
     pub(crate) fn writer(&'static self) -> Writer {
