@@ -5,6 +5,7 @@
 mod compare;
 mod corpus;
 mod flags;
+mod lookalikes;
 mod pastes;
 
 use std::fs;

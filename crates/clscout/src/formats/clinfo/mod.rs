@@ -31,4 +31,4 @@ pub(crate) mod write;
 #[cfg(feature = "diff")]
 pub(crate) use read::agrees;
 #[cfg(feature = "snapshot-files")]
-pub(crate) use read::{is_row, read};
+pub(crate) use read::{ReportError, is_row, read};

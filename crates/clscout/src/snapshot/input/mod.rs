@@ -94,7 +94,7 @@ fn record(text: &str, name: &str) -> Result<Record, ReadError> {
     if text.contains('\0') && text.replace('\0', "").contains(snapshot::NAME) {
         return Err(ReadError::new(name, None, HAS_NULS));
     }
-    let mut record = clinfo::read(text, name).map_err(|cause| {
+    let mut record = clinfo::read(text, name).map_err(|clinfo::ReportError(cause)| {
         ReadError::new(name, None, &format!("neither a snapshot nor a clinfo report: {cause}"))
     })?;
     record.history.from_report = true;

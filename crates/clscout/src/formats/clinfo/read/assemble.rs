@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::problems::{self, DeviceCount};
-use super::run::{ClinfoRun, DeviceSection, check_platform_count, platform_name};
+use super::run::{ClinfoRun, DeviceSection, check_platform_count, has_last_row, platform_name};
 use super::{ReportError, value};
 use crate::catalog::property::platform;
 use crate::record::{Answer, Answers, Origin, PlatformRecord, Record};
@@ -26,6 +26,7 @@ pub(super) fn record(
     source: &str,
 ) -> Result<Record, ReportError> {
     drop_repeated_platforms(&mut run);
+    drop_quoted_devices(&mut run);
     let mut record = Record::new(Origin::File(source.to_owned()));
     record.layout = value::LAYOUT;
     record.history.from_report = true;
@@ -53,7 +54,7 @@ pub(super) fn record(
 }
 
 /// Drops the platforms past the last that only repeat an earlier one. They come from the names in
-/// the trailer where grep has removed its heading, and from `--null-platform`.
+/// the trailer where grep has removed its heading, from `--null-platform`, and from quotations.
 fn drop_repeated_platforms(run: &mut ClinfoRun) {
     let count = match run.declared_platforms {
         Some(declared) => declared,
@@ -68,10 +69,22 @@ fn drop_repeated_platforms(run: &mut ClinfoRun) {
     {
         run.descriptions.pop();
     }
+    let is_declared = run.declared_platforms.is_some();
     while run.sections.len() > count
-        && last_section_name(run).is_some_and(|name| known.contains(name))
+        && last_section_name(run).map_or(is_declared, |name| known.contains(name))
     {
         run.sections.pop();
+    }
+}
+
+/// Drops the scraps of devices past the last that the report declares, as a reply quotes them.
+fn drop_quoted_devices(run: &mut ClinfoRun) {
+    let has_all_sections = run.declared_platforms == Some(run.sections.len());
+    if let Some(section) = run.sections.last_mut().filter(|_| has_all_sections)
+        && let Some(declared) = section.declared_devices
+        && !section.devices.iter().skip(declared).any(has_last_row)
+    {
+        section.devices.truncate(declared);
     }
 }
 

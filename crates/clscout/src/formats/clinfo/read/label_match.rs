@@ -32,6 +32,8 @@ pub(super) struct LabelMatch<'a> {
     pub tag: Option<RawTag>,
     /// Whether the gap is more than one space, as it is in a table and not in a sentence.
     pub has_wide_gap: bool,
+    /// Whether the label and the gap are exactly as the program writes them.
+    pub has_original_spacing: bool,
 }
 
 /// The raw form's `[NV/0]` for a device, or `[NV/*]` for the platform itself.
@@ -61,9 +63,7 @@ fn is_space(byte: &u8) -> bool {
 
 fn match_at(line: &str, start: usize) -> Option<LabelMatch<'_>> {
     let (before, text) = line.split_at(start);
-    let candidates = table::starting_with(text.split([' ', '\t']).next()?);
-    let (label, after) =
-        candidates.iter().find_map(|label| Some((*label, strip_label(text, label.text)?)))?;
+    let (label, after) = label_at(text)?;
     let value = after.trim_start();
     let gap = &after[..after.len() - value.len()];
     let has_wide_gap = gap.len() > 1 || gap == "\t";
@@ -73,9 +73,11 @@ fn match_at(line: &str, start: usize) -> Option<LabelMatch<'_>> {
     // Other programs put a colon or an equals sign after the same words.
     let is_foreign = value.starts_with(": ") || value.starts_with("= ");
     // In `Platform Extensions with`, the last word is no value but part of a label that was cut.
-    let is_cut_label = !value.is_empty() && candidates.iter().any(|it| it.text.starts_with(text));
+    let is_cut_label =
+        !value.is_empty() && candidates(text).iter().any(|it| it.text.starts_with(text));
     let is_false_match = is_foreign
         || is_cut_label
+        || (accepts_any_text(label) && has_another_row(value, label.dialect))
         || (!has_wide_gap && accepts_any_text(label) && has_unknown_longer_label(text, value));
     // The trailer's values are not read, and some of its labels are only the start of their line.
     let is_trailer = matches!(label.meaning, Meaning::Trailer);
@@ -84,13 +86,19 @@ fn match_at(line: &str, start: usize) -> Option<LabelMatch<'_>> {
     }
 
     let label_and_gap = &text[..text.len() - value.len()];
-    let value = if has_original_spacing(label.dialect, label_and_gap, gap) && !value.contains('\t')
-    {
-        value.into()
-    } else {
-        single_spaced(value).into()
-    };
-    Some(LabelMatch { label, value, tag, has_wide_gap })
+    let has_original_spacing = has_original_spacing(label.dialect, label_and_gap, gap);
+    let is_intact = has_original_spacing && !value.contains('\t');
+    let value = if is_intact { value.into() } else { single_spaced(value).into() };
+    Some(LabelMatch { label, value, tag, has_wide_gap, has_original_spacing })
+}
+
+/// The longest label that `text` starts with, and what follows it.
+fn label_at(text: &str) -> Option<(Label, &str)> {
+    candidates(text).iter().find_map(|label| Some((*label, strip_label(text, label.text)?)))
+}
+
+fn candidates(text: &str) -> &'static [Label] {
+    table::starting_with(text.split([' ', '\t']).next().unwrap_or_default())
 }
 
 /// Whether a label and its gap are as the program wrote them. If not, the spaces inside the value
@@ -123,6 +131,14 @@ fn strip_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 fn accepts_any_text(label: Label) -> bool {
     let Meaning::Row { row, .. } = label.meaning else { return false };
     matches!(row.kind(), Some(Kind::Text | Kind::Words | Kind::Semicolons))
+}
+
+/// Whether `value` runs on into other rows, as where a reply quotes a report on one line.
+fn has_another_row(value: &str, dialect: Dialect) -> bool {
+    let mut words = (1..value.len()).filter(|at| starts_word(value.as_bytes(), *at));
+    // An error in angle brackets names its query, and one plain word may be part of a name.
+    let is_row = |label: Label| label.dialect == dialect && label.text.contains([' ', '_', ':']);
+    !value.starts_with('<') && words.any(|at| label_at(&value[at..]).is_some_and(|it| is_row(it.0)))
 }
 
 /// Whether `value` spans the gap before the column of values. The real label is then one that a

@@ -19,7 +19,8 @@ use crate::catalog::{Kind, property, property::platform};
 use crate::formats::clinfo::table::{Dialect, Meaning, Row};
 use crate::record::Answers;
 
-/// With this many rows other than names, a text is taken for a report and not for a coincidence.
+/// With this many consecutive rows other than names, a text is taken for a report. Other programs,
+/// `clscout show` among them, share a label with clinfo here and there.
 const MIN_DETAIL_ROWS: usize = 3;
 
 pub(super) struct LabelledReader {
@@ -73,7 +74,8 @@ impl LabelledReader {
         {
             self.builder.first_stray_line.get_or_insert(line.number);
         }
-        self.has_skipped = true;
+        // The `--` that grep puts between its matches is no foreign line.
+        self.has_skipped |= line.text != "--";
     }
 
     /// Reads a line with a label if it belongs to this reader's form, and returns whether it does.
@@ -122,7 +124,7 @@ impl LabelledReader {
     ) -> Result<bool, ReportError> {
         let is_of_platform = row.is_of_platform();
         let is_ours = match self.dialect {
-            Dialect::Amd if !is_of_platform => self.is_amd_device_row(row, position, &found.value),
+            Dialect::Amd if !is_of_platform => self.is_amd_device_row(row, position, found),
             // Other programs print the C names too, but with no tag.
             Dialect::Raw if !is_of_platform => found.tag.is_some(),
             _ => true,
@@ -144,12 +146,12 @@ impl LabelledReader {
         builder.run.note_line(line.number);
         let is_name = is_name(row);
         if !is_name && row.property.is_some() {
-            builder.detail_rows += 1;
+            let starts_over = self.has_skipped && builder.detail_rows < MIN_DETAIL_ROWS;
+            builder.detail_rows = if starts_over { 1 } else { builder.detail_rows + 1 };
         }
-        if found.tag.is_some() || (found.has_wide_gap && (is_name || self.dialect == Dialect::Raw))
-        {
-            builder.has_report_layout = true;
-        }
+        builder.has_report_layout |= found.tag.is_some()
+            || (found.has_wide_gap && (is_name || self.dialect == Dialect::Raw))
+            || (found.has_original_spacing && self.dialect == Dialect::Amd);
         builder.pending = Some(PendingRow::new(row, value, found.tag.clone(), line));
         self.last_position = Some(position);
         self.has_skipped = false;
@@ -182,11 +184,14 @@ impl LabelledReader {
     }
 
     /// AMD's labels include `Name:` and `Version:`, which rocminfo and others print too. A row that
-    /// accepts any text counts only right after a line of the report, or after the row that
-    /// precedes it in the table.
-    fn is_amd_device_row(&self, row: &Row, position: usize, value: &str) -> bool {
+    /// accepts any text counts only with AMD's own spacing, right after a line of the report, or
+    /// after the row that precedes it in the table.
+    fn is_amd_device_row(&self, row: &Row, position: usize, found: &LabelMatch) -> bool {
         if !matches!(row.kind(), Some(Kind::Text | Kind::Words)) {
-            return !row.is(property::TYPE.property()) || value.starts_with("CL_");
+            return !row.is(property::TYPE.property()) || found.value.starts_with("CL_");
+        }
+        if found.has_original_spacing || row.is(property::BOARD_NAME_AMD.property()) {
+            return true;
         }
         let Some(last_position) = self.last_position else { return false };
         let extensions = property::EXTENSIONS.property();

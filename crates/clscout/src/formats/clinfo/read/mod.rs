@@ -67,10 +67,10 @@ pub(crate) fn read(text: &str, source: &str) -> Result<Record, ReportError> {
     }
     runs.merge(list.finish());
     runs.merge(json.finish(source)?);
-    let run_count = runs.count();
+    let run_count = runs.count;
     match runs.into_best() {
         Some(run) => assemble::record(run, run_count, source),
-        None => Err(not_a_report.unwrap_or(ReportError::Empty)),
+        None => Err(not_a_report.unwrap_or_else(ReportError::empty)),
     }
 }
 

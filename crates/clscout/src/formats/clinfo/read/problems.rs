@@ -23,23 +23,6 @@ pub(super) enum DeviceCount {
     Declared(usize),
 }
 
-/// The first few gaps, and the number of the others.
-#[derive(Default)]
-struct GapList {
-    named: Vec<String>,
-    more: usize,
-}
-
-impl GapList {
-    fn push(&mut self, gap: String) {
-        if self.named.len() < MAX_NAMED_GAPS {
-            self.named.push(gap);
-        } else {
-            self.more += 1;
-        }
-    }
-}
-
 /// The problems of `run`, which gave `platforms`. `counts` has an item for each of those.
 pub(super) fn of_run(
     run: &ClinfoRun,
@@ -56,8 +39,9 @@ pub(super) fn of_run(
         problems.push(Problem::new(ProblemKind::IncompleteReport, Severity::Warning, message));
     }
     let gaps = find_gaps(run, platforms, counts);
-    if !gaps.named.is_empty() {
-        let gaps = and_more(gaps.named.join("; "), "; ", gaps.more);
+    if !gaps.is_empty() {
+        let (named, more) = gaps.split_at(gaps.len().min(MAX_NAMED_GAPS));
+        let gaps = and_more(named.join("; "), "; ", more.len());
         let message = format!("the report is incomplete: {gaps}");
         let problem = Problem::new(ProblemKind::IncompleteReport, Severity::Warning, message);
         let fix = "clinfo > clinfo.txt  # on that machine, and use the whole file";
@@ -83,11 +67,8 @@ fn and_more(named: String, separator: &str, more: usize) -> String {
     if more == 0 { named } else { format!("{named}{separator}and {more} more") }
 }
 
-fn find_gaps(run: &ClinfoRun, platforms: &[PlatformRecord], counts: &[DeviceCount]) -> GapList {
-    let mut gaps = GapList::default();
-    for gap in &run.gaps {
-        gaps.push(gap.clone());
-    }
+fn find_gaps(run: &ClinfoRun, platforms: &[PlatformRecord], counts: &[DeviceCount]) -> Vec<String> {
+    let mut gaps = run.gaps.clone();
     match run.declared_platforms {
         Some(declared) if declared == platforms.len() => {}
         Some(declared) => {

@@ -233,18 +233,24 @@ fn is_of_next_device(value: &RowValue, device: &DeviceRecord) -> bool {
 }
 
 pub(super) fn check_platform_count(count: usize, line: usize) -> Result<(), ReportError> {
-    if count > MAX_PLATFORMS { Err(ReportError::TooManyPlatforms { line }) } else { Ok(()) }
+    match count {
+        ..=MAX_PLATFORMS => Ok(()),
+        _ => Err(ReportError::past_limit(line, MAX_PLATFORMS, "platforms")),
+    }
 }
 
 pub(super) fn check_device_count(count: usize, line: usize) -> Result<(), ReportError> {
-    if count > MAX_DEVICES { Err(ReportError::TooManyDevices { line }) } else { Ok(()) }
+    match count {
+        ..=MAX_DEVICES => Ok(()),
+        _ => Err(ReportError::past_limit(line, MAX_DEVICES, "devices on a platform")),
+    }
 }
 
 /// The runs of a text. All are counted, but only the one that starts last is kept.
 #[derive(Debug, Default)]
 pub(super) struct FoundRuns {
     last: Option<ClinfoRun>,
-    count: usize,
+    pub count: usize,
     /// The first excerpt: lines that grep picked, or a piece from the middle of a report. It is
     /// used only if there is no run, and is not counted.
     excerpt: Option<ClinfoRun>,
@@ -269,10 +275,6 @@ impl FoundRuns {
         if self.excerpt.is_none() {
             self.excerpt = other.excerpt;
         }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
     }
 
     pub fn into_best(self) -> Option<ClinfoRun> {

@@ -29,7 +29,7 @@ pub(super) struct RunBuilder {
     /// The names of all platforms and devices so far.
     seen_names: HashSet<String>,
     last_name_indent: usize,
-    /// How many rows other than names and headings were read.
+    /// How many rows other than names and headings were read. Foreign lines restart a low count.
     pub detail_rows: usize,
     /// Whether some line is laid out as prose is not: with a tag, a wide gap or a count of devices.
     pub has_report_layout: bool,

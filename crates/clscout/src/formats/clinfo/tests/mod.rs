@@ -129,7 +129,8 @@ fn damage_gives_the_clean_result() {
             let clean = read(&text, "paste").unwrap();
             for (name, damage) in damage::KINDS.iter().chain(margins) {
                 let damaged = read(&damage(&text, &mut rng), "paste");
-                let damaged = damaged.unwrap_or_else(|error| panic!("{name}, {report:?}: {error}"));
+                let damaged =
+                    damaged.unwrap_or_else(|error| panic!("{name}, {report:?}: {error:?}"));
                 assert_eq!(damaged.problems, clean.problems, "{name}, {report:?}");
                 assert_eq!(difference(&damaged, &clean), None, "{name}, {report:?}");
                 assert!(damaged == clean, "{name}, {report:?}");
@@ -197,7 +198,7 @@ fn no_text_makes_the_reader_panic() {
             for _ in 0..8 {
                 match read(&damage::mangle(&text, &mut rng), "mangled") {
                     Ok(record) => assert!(!write(&record, &report).contains('\x1b')),
-                    Err(error) => assert!(error.to_string().contains("line")),
+                    Err(error) => assert!(error.0.contains("line")),
                 }
             }
         }
