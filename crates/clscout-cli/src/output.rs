@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write as _};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use clscout::text::{escape, escape_lines};
+use clscout::text::{escape, escape_json, escape_lines};
 use clscout::{Problem, ReasonKind, Selection, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -38,10 +38,15 @@ pub struct JsonList(Vec<Box<RawValue>>);
 impl JsonList {
     pub fn push(&mut self, item: impl Serialize) -> Outcome<()> {
         // An item is two levels deep, and is written as it is.
-        let text = serde_json::to_string_pretty(&item)?.replace('\n', "\n    ");
+        let text = to_json(&item)?.replace('\n', "\n    ");
         self.0.push(RawValue::from_string(text)?);
         Ok(())
     }
+}
+
+/// All JSON that the command makes goes through here, so that none of it can steer a terminal.
+fn to_json(value: &impl Serialize) -> serde_json::Result<String> {
+    Ok(escape_json(&serde_json::to_string_pretty(value)?).into_owned())
 }
 
 /// Buffered standard output. `write!` and `writeln!` on it give an [`Outcome`].
@@ -87,9 +92,7 @@ impl Output {
     }
 
     pub fn json(&mut self, document: &impl Serialize) -> Outcome<()> {
-        serde_json::to_writer_pretty(&mut self.stdout, document)
-            .map_err(|error| Failure::of_output(&error.into()))?;
-        writeln!(self)
+        writeln!(self, "{}", to_json(document)?)
     }
 
     /// Writes a document of these lists under their keys, and then `problems`.

@@ -20,6 +20,30 @@ pub fn escape_lines(text: &str) -> Cow<'_, str> {
     escape_where(text, |c| is_control(c) && !matches!(c, '\n' | '\t'))
 }
 
+/// Writes the control characters in a JSON text as `\uXXXX`, which leaves its value as it is.
+///
+/// JSON requires escapes only below U+0020, but terminals obey other characters too.
+///
+/// ```
+/// assert_eq!(clscout::text::escape_json("[\n\"a\u{202e}\"]"), "[\n\"a\\u202e\"]");
+/// ```
+pub fn escape_json(json: &str) -> Cow<'_, str> {
+    // Below the space, valid JSON has only the white space between its tokens.
+    let needs_escape = |c: char| c > '~' && is_control(c);
+    if !json.contains(needs_escape) {
+        return Cow::Borrowed(json);
+    }
+    let mut escaped = String::with_capacity(json.len() + 8);
+    for c in json.chars() {
+        if needs_escape(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub(crate) fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
@@ -54,9 +78,12 @@ pub(crate) fn natural_order(name: &[u8]) -> Vec<u8> {
     key
 }
 
-/// Unicode's line separators and direction overrides mislead as well as C0 and C1 codes do.
+/// Unicode's line and paragraph separators, and the characters with its property `Bidi_Control`,
+/// mislead as well as C0 and C1 codes do.
 fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn escape_where(text: &str, unsafe_to_print: impl Fn(char) -> bool) -> Cow<'_, str> {
@@ -111,6 +138,7 @@ mod tests {
     #[test]
     fn every_kind_of_control_is_escaped() {
         assert_eq!(escape("a\0\t\r\x7f\u{9b}\u{202e}"), r"a\x00\t\r\x7f\x9b\u{202e}");
+        assert_eq!(escape("\u{61c}\u{200e}\u{200f}"), r"\u{61c}\u{200e}\u{200f}");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use crate::text::escape;
+use crate::text::escape_json;
 
 /// The document, its devices, one device and one of its sections each spread over lines.
 const SPREAD_LEVELS: usize = 4;
@@ -79,19 +79,12 @@ impl Formatter for Lines {
         self.close(out, b"}")
     }
 
-    /// JSON requires escapes only below U+0020, but terminals obey other characters too.
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if escape(text) == text {
-            return out.write_all(text.as_bytes());
-        }
-        text.chars().try_for_each(|c| match &*c.encode_utf8(&mut [0; 4]) {
-            plain if escape(plain) == plain => out.write_all(plain.as_bytes()),
-            _ => write!(out, "\\u{:04x}", u32::from(c)),
-        })
+        out.write_all(escape_json(text).as_bytes())
     }
 
     /// Foreign entries come with their old line breaks, which in JSON are never part of a string.

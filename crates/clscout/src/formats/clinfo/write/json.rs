@@ -9,7 +9,7 @@ use crate::catalog::{Kind, Object, property};
 use crate::formats::clinfo::json_value::JsonValue;
 use crate::formats::clinfo::table::{Dialect, LOADER_ROWS, Notation, Row, spellings};
 use crate::machine::Result;
-use crate::text::escape;
+use crate::text::escape_json;
 use crate::value::{Value, Version};
 
 pub(super) fn write(plan: &ReportPlan) -> String {
@@ -24,7 +24,7 @@ pub(super) fn write(plan: &ReportPlan) -> String {
     }
     // Every key is a string, so this cannot fail.
     let text = serde_json::to_string_pretty(&JsonValue::object(document)).unwrap_or_default();
-    without_controls(&text) + "\n"
+    format!("{}\n", escape_json(&text))
 }
 
 fn platform(plan: &ReportPlan, platform: &PlatformPlan) -> JsonValue {
@@ -57,19 +57,6 @@ fn loader(plan: &ReportPlan) -> JsonValue {
     }
     members.push(("_detected_version", JsonValue::Text(plan.loader.exports.clone())));
     JsonValue::object(members)
-}
-
-/// JSON allows DEL, C1 codes and direction overrides as they are; a terminal should not get them.
-fn without_controls(json: &str) -> String {
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        if c < '\x7f' || escape(c.encode_utf8(&mut [0; 4])).starts_with(c) {
-            safe.push(c);
-        } else {
-            safe += &format!("\\u{:04x}", u32::from(c));
-        }
-    }
-    safe
 }
 
 /// The rows of a platform or device as one object. A failure is a string in place of the value.
