@@ -18,19 +18,23 @@ const WITHHELD: [ReasonKind; 2] = [ReasonKind::FaultyDriver, ReasonKind::NotWork
 const NO_KERNELS: &str = "this is a replay: the program can open devices, but builds and runs no \
                           kernel (CL_INVALID_OPERATION)";
 
-pub const FROM_HELP: &str =
-    "Show the machine of a snapshot, a clinfo report or - instead of this one";
+const DEVICE_HELP: &str =
+    "Let the program see only the devices that match, such as 0:1, gpu or 'memory >= 4GB'";
+const FROM_HELP: &str =
+    "Let the program see the machine in a snapshot or a clinfo report; - is standard input";
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("device", |device| device.help(DEVICE_HELP)))]
+#[command(mut_arg("from", |from| from.help(FROM_HELP)))]
 pub struct Choice {
-    /// Show only the best N cards, each under its best driver
+    /// Let the program see only the best N cards, each under its best driver
     #[arg(short = 'n', long, value_name = "N", value_parser = count)]
     #[arg(allow_negative_numbers = true)]
     count: Option<NonZeroUsize>,
-    /// Hide the devices that cannot open and run a tiny kernel now
+    /// Hide the devices that cannot open and run a tiny kernel now; not with --from
     #[arg(long)]
     working: bool,
-    /// Let the recorded machine hand out contexts and queues; it still runs no kernel
+    /// With --from, let the machine hand out contexts and queues; it still runs no kernel
     #[arg(long, requires = "from")]
     contexts: bool,
     #[command(flatten)]

@@ -7,11 +7,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use clscout::text::escape;
 
-use crate::commands::Command;
+use crate::commands::{self, Command};
+use crate::filter::{USE_THE_OPTION, is_selector};
 
 const AFTER_HELP: &str = "\
 Most commands also take, before or after their name:
@@ -26,7 +27,7 @@ failed check, an error found by doctor); 2 bad usage, bad input, or output that 
 
 /// Find, describe, choose and diagnose OpenCL devices
 #[derive(Debug, Parser)]
-#[command(name = "clscout", bin_name = "clscout", version, max_term_width = 100)]
+#[command(name = "clscout", bin_name = "clscout", version)]
 #[command(after_help = AFTER_HELP, override_usage = "clscout [COMMAND] [OPTIONS]")]
 pub struct Cli {
     /// Log each step to stderr
@@ -43,6 +44,18 @@ pub struct Usage {
     pub status: u8,
 }
 
+/// The commands as man pages and completions describe them: `clinfo` with the flags that it parses
+/// itself.
+pub fn documented() -> clap::Command {
+    Cli::command().mut_subcommand("clinfo", |_| commands::clinfo_flags())
+}
+
+/// `-v` for a command that has no step to log. It is accepted, and left out of the help.
+pub fn unused_verbose() -> clap::Arg {
+    let flag = clap::Arg::new("verbose").short('v').long("verbose");
+    flag.action(clap::ArgAction::SetTrue).overrides_with("verbose").hide(true)
+}
+
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Usage> {
     let mut definition = Cli::command();
     let called_as = arguments.first().and_then(|path| Path::new(path).file_stem());
@@ -50,6 +63,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Usage> {
         arguments.insert(1, "clinfo".into());
     } else {
         put_command_first(&definition, &mut arguments);
+    }
+    if arguments.get(1..).is_some_and(|words| words == ["help", "clinfo"]) {
+        arguments.splice(1.., ["clinfo".into(), "--help".into()]);
     }
     // Like `env`, `run` keeps the low statuses for its program.
     let status = if arguments.get(1).is_some_and(|name| name == "run") { 125 } else { 2 };
@@ -59,7 +75,7 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Usage> {
     }
     (definition.try_get_matches_from_mut(arguments))
         .and_then(|matches| Cli::from_arg_matches(&matches))
-        .map_err(|error| Usage { error: escaped(error), status })
+        .map_err(|error| Usage { error: escaped(with_selector_tip(error)), status })
 }
 
 /// Moves the command's name ahead of any options typed before it, or supplies `list`.
@@ -96,6 +112,19 @@ fn names(option: &str, argument: &clap::Arg) -> bool {
     // In a cluster such as `-vd`, only the last letter can lack its value.
     option[1..].find(short).is_some_and(|at| at + 2 == option.len())
         && option[1..option.len() - 1].chars().all(|flag| flag == 'v')
+}
+
+/// Points to `-d` where the word that clap did not expect is a selector, as in `snapshot gpu`.
+fn with_selector_tip(mut error: clap::Error) -> clap::Error {
+    let unexpected = match error.kind() {
+        ErrorKind::UnknownArgument => error.get(ContextKind::InvalidArg),
+        ErrorKind::InvalidSubcommand => error.get(ContextKind::InvalidSubcommand),
+        _ => None,
+    };
+    if matches!(unexpected, Some(ContextValue::String(word)) if is_selector(word)) {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![USE_THE_OPTION.into()]));
+    }
+    error
 }
 
 /// clap quotes what it did not understand, control characters and all.

@@ -11,12 +11,15 @@ pub fn start() {
     clscout::isolate::init();
 }
 
+/// The help of `--timeout` for a command that never compiles.
+pub const QUERY_TIMEOUT_HELP: &str = "How long a driver may stay silent [default: 30]";
+
 #[derive(Debug, clap::Args)]
 pub struct Host {
     /// How long a driver may stay silent [default: 30, or 600 while it compiles]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     timeout: Option<Duration>,
-    /// Run drivers in this process, where a crash or a hang ends the command
+    /// Run drivers in this process, with no guard against a crash or a hang
     #[arg(long)]
     no_isolation: bool,
     #[arg(skip)]

@@ -12,10 +12,14 @@ use crate::host::Host;
 use crate::outcome::{Failure, Outcome};
 use crate::{output, wildcards};
 
+/// The help of `--from` for a command that cannot take a fleet.
+pub const FROM_ONE_HELP: &str =
+    "Read a snapshot or a clinfo report instead of this machine; - is standard input";
+
 #[derive(Debug, clap::Args)]
 pub struct Input {
-    /// Read a snapshot, a clinfo report, a folder or labelled stream of them, or - instead of this
-    /// machine
+    /// Read a snapshot, a clinfo report, or a folder or labelled stream of them instead of this
+    /// machine; - is standard input; may be repeated
     #[arg(long, value_name = "PATH")]
     from: Vec<PathBuf>,
 

@@ -10,9 +10,11 @@ mod host;
 mod input;
 mod outcome;
 mod output;
+mod sizes;
 mod survey;
 mod table;
 mod wildcards;
+mod wrap;
 
 use std::process::ExitCode;
 

@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::outcome::{Failure, Outcome};
+use crate::wrap::{self, UNLIMITED};
 
 pub const HEADING: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -18,8 +19,6 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Text is laid out for this many columns at most, so that it can be pasted into a bug report.
-const WIDEST: usize = 100;
 const NARROWEST: usize = 40;
 
 /// The `--json` option.
@@ -53,6 +52,7 @@ fn to_json(value: &impl Serialize) -> serde_json::Result<String> {
 pub struct Output {
     stdout: BufWriter<AutoStream<Stdout>>,
     colour: bool,
+    width: usize,
 }
 
 impl Output {
@@ -61,7 +61,8 @@ impl Output {
         // Without colour no escape is written, so there is nothing to strip.
         let choice = if colour { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
         let stdout = BufWriter::with_capacity(64 << 10, AutoStream::new(io::stdout(), choice));
-        Self { stdout, colour }
+        let width = terminal_width().or_else(width_in_environment);
+        Self { stdout, colour, width: width.unwrap_or(UNLIMITED).max(NARROWEST) }
     }
 
     pub fn has_colour(&self) -> bool {
@@ -74,9 +75,19 @@ impl Output {
         format!("{style}{text}{style:#}")
     }
 
-    /// How many columns text may take.
+    /// How many columns text may take: the terminal's, or else `COLUMNS`, or else any number.
     pub fn width(&self) -> usize {
-        terminal_width().or_else(width_in_environment).unwrap_or(WIDEST).clamp(NARROWEST, WIDEST)
+        self.width
+    }
+
+    /// Whether the output goes to a pipe or a file, where nothing is wrapped or left out.
+    pub fn is_unlimited(&self) -> bool {
+        self.width == UNLIMITED
+    }
+
+    /// Writes a line, wrapped between words if it is too wide.
+    pub fn line(&mut self, text: impl Display) -> Outcome<()> {
+        writeln!(self, "{}", wrap::hanging(&text.to_string(), self.width))
     }
 
     pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Outcome<()> {
@@ -117,7 +128,7 @@ fn terminal_width() -> Option<usize> {
 }
 
 fn width_in_environment() -> Option<usize> {
-    std::env::var("COLUMNS").ok()?.parse().ok()
+    std::env::var("COLUMNS").ok()?.parse().ok().filter(|columns| *columns > 0)
 }
 
 pub fn style_of(severity: Severity) -> Style {
@@ -128,8 +139,22 @@ pub fn style_of(severity: Severity) -> Style {
     }
 }
 
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed or full.
+/// Writes lines to stderr, wrapped if that is a terminal.
 pub fn remark(text: impl Display) {
+    let terminal = terminal_size::terminal_size_of(io::stderr());
+    let width = terminal.map_or(UNLIMITED, |(columns, _)| usize::from(columns.0).max(NARROWEST));
+    let text = text.to_string();
+    let lines: Vec<_> = text.split('\n').map(|line| wrap::hanging(line, width)).collect();
+    write_to_stderr(lines.join("\n"));
+}
+
+/// Writes a command to stderr, on one line whatever the width, so that it can be pasted.
+pub fn remark_fix(fix: &str) {
+    write_to_stderr(format_args!("    fix: {}", escape(fix)));
+}
+
+/// Unlike `eprintln!`, it does not panic if stderr is closed or full.
+fn write_to_stderr(text: impl Display) {
     let (mut stderr, mut line) = (anstream::stderr(), format!("{text}\n"));
     // The stream would write the pieces between styles one by one, and parallel jobs mix theirs.
     if stderr.current_choice() == anstream::ColorChoice::Never {
@@ -149,7 +174,7 @@ pub fn report(severity: Severity, message: impl Display) {
 pub fn report_problem(problem: &Problem, at_most: Severity) {
     report(problem.severity().min(at_most), with_driver(problem, problem.message()));
     if let Some(fix) = problem.fix().filter(|_| problem.source().is_none()) {
-        remark(format_args!("    fix: {}", escape(fix)));
+        remark_fix(fix);
     }
 }
 

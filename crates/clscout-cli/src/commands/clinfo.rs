@@ -3,21 +3,19 @@
 use std::ffi::OsString;
 
 use clap::error::ErrorKind;
-use clap::{ArgAction, Parser};
+use clap::{ArgAction, CommandFactory, Parser};
 use clscout::clinfo::{Coverage, Format, Report};
 use clscout::text::escape;
 use clscout::{DeviceIndex, ProblemKind, Severity};
 
-use crate::input::Input;
+use crate::input::{FROM_ONE_HELP, Input};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{self, Output};
 
 /// The version of clinfo whose output this is. Scripts look for it in what `-v` prints.
 const VERSION: &str = concat!("version 3.0.23.01.25 (clscout ", env!("CARGO_PKG_VERSION"), ")");
 
-const FROM_HELP: &str = "Read a snapshot, a clinfo report or - instead of this machine";
-
-/// Speak clinfo's flags and formats
+/// Take clinfo's flags and print what it prints
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// clinfo's own flags; `clscout clinfo -h` lists them
@@ -25,12 +23,12 @@ pub struct Args {
     arguments: Vec<OsString>,
 }
 
-/// Print what clinfo prints, with each driver kept where it can do no harm
+/// Print what clinfo prints, even if a driver crashes or hangs
 #[derive(Debug, Parser)]
-#[command(name = "clinfo", bin_name = "clscout clinfo", version = VERSION, max_term_width = 100)]
+#[command(name = "clinfo", bin_name = "clscout clinfo", version = VERSION)]
 #[command(no_binary_name = true, args_override_self = true)]
 #[command(disable_help_flag = true, disable_version_flag = true)]
-#[command(mut_arg("from", |from| from.help(FROM_HELP)))]
+#[command(mut_arg("from", |from| from.help(FROM_ONE_HELP)))]
 struct Flags {
     /// List only the names of platforms and devices
     #[arg(short, long)]
@@ -84,6 +82,11 @@ struct Flags {
     /// Print help
     #[arg(short, long, short_alias = '?', action = ArgAction::Help)]
     help: (),
+}
+
+/// The flags that the command really takes, which the program's own parser passes on unread.
+pub fn flags() -> clap::Command {
+    Flags::command()
 }
 
 fn part_of_a_name(text: &str) -> Result<String, &'static str> {

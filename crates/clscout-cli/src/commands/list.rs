@@ -2,18 +2,22 @@
 
 use clscout::report::Survey;
 use clscout::text::escape;
-use clscout::{Device, Discovery, ProblemKind, Selector, Severity, Unit};
+use clscout::{Device, Discovery, ProblemKind, Selector, Severity};
 
-use crate::filter::{Filter, on_platform};
+use crate::filter::{BareSelector, Filter, on_platform};
+use crate::host::QUERY_TIMEOUT_HELP;
 use crate::input::{Input, Machines};
 use crate::outcome::Outcome;
 use crate::output::{self, Format, JsonList, Output};
-use crate::survey;
-use crate::table::{Column, Table, cut};
+use crate::table::{Column, Table};
+use crate::{sizes, survey};
 
 /// List the devices, one row each (the default)
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("timeout", |timeout| timeout.help(QUERY_TIMEOUT_HELP)))]
 pub struct Args {
+    #[command(flatten)]
+    bare: BareSelector,
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
@@ -25,6 +29,7 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
         self.input.host.skip_unloading();
+        self.filter.add_words(&self.bare.words, "--from")?;
         let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
         let print = if self.format.json { Self::json } else { Self::text };
         let survey = print(&self, out, machines, selector)?;
@@ -60,26 +65,27 @@ impl Args {
             Column::Optional(if fleet { "DRIVER" } else { "PCI" }),
         ];
         if fleet {
-            columns.insert(0, Column::Left("SOURCE"));
+            columns.insert(0, Column::Source);
         }
-        let mut table = Table::new(columns);
-        let mut legend = Vec::new();
+        let (mut rows, mut legend) = (Vec::new(), Vec::new());
         let survey =
             survey::each_machine(machines, &self.input.host, selector, |machine, chosen| {
-                chosen.iter().for_each(|device| table.push(row(device, fleet)));
+                rows.extend(chosen.iter().map(|device| Row::of(device, fleet)));
                 if !fleet && !chosen.is_empty() {
                     legend = self.legend(machine, &chosen);
                 }
                 Ok(())
             })?;
+        let memories = sizes::in_one_form(&Vec::from_iter(rows.iter().map(|row| row.memory)));
+        let mut table = Table::new(columns);
+        for (row, memory) in rows.into_iter().zip(memories) {
+            table.push(row.before_memory.into_iter().chain([memory, row.last]));
+        }
         table.print(out)?;
         if !legend.is_empty() {
             writeln!(out)?;
         }
-        let width = out.width();
-        for line in legend {
-            writeln!(out, "{}", cut(&escape(&line), width))?;
-        }
+        legend.iter().try_for_each(|line| out.line(escape(line)))?;
         Ok(survey)
     }
 
@@ -133,23 +139,36 @@ fn driver_versions(devices: &[Device]) -> String {
     if versions.is_empty() { String::new() } else { format!(", driver {}", versions.join(" and ")) }
 }
 
-fn row(device: &Device, fleet: bool) -> impl Iterator<Item = String> {
-    let cells = [
-        Some(device.index().to_string()),
-        match (device.name(), device.board_name()) {
-            (Some(name), Some(board)) if name != board => Some(format!("{name} ({board})")),
-            (name, board) => name.or(board),
-        },
-        device.device_type().map(|device_type| device_type.to_string()),
-        device.opencl_version().map(|version| version.to_string()),
-        device.compute_units().map(|units| units.to_string()),
-        device.memory().map(|bytes| Unit::Bytes.format(bytes)),
-        if fleet {
-            device.driver_version()
-        } else {
-            device.pci_address().map(|address| address.to_string())
-        },
-    ];
-    let source = device.source().filter(|_| fleet).map(str::to_owned);
-    source.into_iter().chain(cells.map(Option::unwrap_or_default))
+/// The name, with the product's beside it where the driver names only the chip.
+pub fn full_name(device: &Device) -> Option<String> {
+    match (device.name(), device.board_name()) {
+        (Some(name), Some(board)) if name != board => Some(format!("{name} ({board})")),
+        (name, board) => name.or(board),
+    }
+}
+
+/// A device's cells. How its memory is written depends on the other rows.
+struct Row {
+    before_memory: Vec<String>,
+    memory: Option<u64>,
+    last: String,
+}
+
+impl Row {
+    fn of(device: &Device, fleet: bool) -> Self {
+        let cells = [
+            Some(device.index().to_string()),
+            full_name(device),
+            device.device_type().map(|device_type| device_type.to_string()),
+            device.opencl_version().map(|version| version.to_string()),
+            device.compute_units().map(|units| units.to_string()),
+        ];
+        let source = device.source().filter(|_| fleet).map(str::to_owned);
+        let address = device.pci_address().map(|address| address.to_string());
+        Self {
+            before_memory: source.into_iter().chain(cells.map(Option::unwrap_or_default)).collect(),
+            memory: device.memory(),
+            last: if fleet { device.driver_version() } else { address }.unwrap_or_default(),
+        }
+    }
 }

@@ -37,6 +37,8 @@ mod show;
 mod snapshot;
 mod status;
 
+pub use clinfo::flags as clinfo_flags;
+
 commands! {
     List => list,
     Show => show,

@@ -8,7 +8,8 @@ use clscout::run::{self, Environment, Reservation};
 use clscout::text::escape;
 use clscout::{Discovery, Options, Selector, Severity};
 
-use crate::choice::{Choice, FROM_HELP};
+use crate::choice::Choice;
+use crate::filter::{USE_THE_OPTION, is_selector};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{self, Output};
 
@@ -35,10 +36,9 @@ the program cannot be started; 127 if it is not found.";
 /// Linux only.
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
-#[command(mut_arg("from", |from| from.help(FROM_HELP)))]
 #[command(override_usage = "clscout run [OPTIONS] [--] PROGRAM [ARGUMENT]...")]
 pub struct Args {
-    /// Take cards that no other job has reserved, and wait for them [default: one card]
+    /// Take cards that no other job has reserved, and wait for them; one, unless -n says more
     #[arg(long, conflicts_with_all = ["from", "contexts"])]
     reserve: bool,
     /// Exit with 125 if the cards are not free now
@@ -65,7 +65,11 @@ impl Args {
         command.args(arguments);
         let cause = environment.exec(command);
         let status = if cause.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_START };
-        let message = format!("cannot run `{}`: {cause}", escape(&program.to_string_lossy()));
+        let program = program.to_string_lossy();
+        let mut message = format!("cannot run `{}`: {cause}", escape(&program));
+        if status == NOT_FOUND && is_selector(&program) {
+            message += &format!("\nhelp: {USE_THE_OPTION}");
+        }
         Err(Failure::new(message).with_status(status))
     }
 

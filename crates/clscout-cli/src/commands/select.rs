@@ -14,12 +14,15 @@ use crate::outcome::Outcome;
 use crate::output::{self, Format, JsonList, Output};
 use crate::survey;
 
+const DEVICE_HELP: &str =
+    "The same as SELECTOR. If both are given, choose only among the devices that match this one";
+
 const SELECTORS: &str = "\
 Selectors:
   0:1   amd-pci-03-00-0   03:00.0     an index, id, PCI address or UUID
   gpu   cpu   fp64   images   any     a word, or any yes/no property
   has(cl_khr_fp16)                    an extension or OpenCL C feature
-  memory >= 4GB   name ~ \"rtx\"        a comparison on any name that get takes
+  memory >= 4GB   name ~ \"rtx\"        a comparison on any name of get --list
   not   and   or   ( )                logic
   gpu and fp64 else cpu               the first alternative that matches";
 
@@ -29,6 +32,7 @@ Selectors:
 /// a class, estimated speed decides, then memory. With --fastest, measured speed decides.
 #[derive(Debug, clap::Args)]
 #[command(after_help = SELECTORS)]
+#[command(mut_arg("device", |it| it.help(DEVICE_HELP)))]
 pub struct Args {
     /// What the device must be [default: $CLSCOUT_DEVICE, or any]
     #[arg(value_name = "SELECTOR")]
@@ -39,10 +43,11 @@ pub struct Args {
     /// Say on stderr why each device won or lost
     #[arg(long)]
     explain: bool,
-    /// Pass over devices that cannot open and run a tiny kernel now
+    /// Pass over devices that cannot open and run a tiny kernel now; not with --from
     #[arg(long)]
     working: bool,
-    /// Measure the matching devices, and rank them by FP32 speed and memory bandwidth together
+    /// Measure the matching devices, and rank them by FP32 speed and memory bandwidth together; not
+    /// with --from
     #[arg(long, conflicts_with = "from")]
     fastest: bool,
     /// With --fastest, rank by these figures instead

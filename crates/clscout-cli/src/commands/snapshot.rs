@@ -8,13 +8,14 @@ use clscout::snapshot::{self, Snapshot};
 use clscout::text::escape;
 
 use crate::filter::Filter;
-use crate::input::Input;
+use crate::input::{FROM_ONE_HELP, Input};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::Output;
 use crate::survey;
 
 /// Save every answer of every device as JSON, for --from, diff and run
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("from", |it| it.help(FROM_ONE_HELP)))]
 pub struct Args {
     /// Write to this file, in one step, instead of standard output
     #[arg(short, long, value_name = "FILE")]

@@ -35,7 +35,8 @@ pub fn print(out: &mut Output, comparison: &Comparison, reports: &[Report]) -> O
             continue;
         }
         let heading = format!("{} against {}", report.device(), counterpart(device, report));
-        writeln!(out, "\n{}", out.paint(HEADING, heading))?;
+        writeln!(out)?;
+        out.line(out.paint(HEADING, heading))?;
         table(device).print(out)?;
     }
     Ok(())

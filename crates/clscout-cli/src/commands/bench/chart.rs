@@ -10,14 +10,14 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::outcome::Outcome;
 use crate::output::{CAUTION, FAINT, HEADING, Output};
-use crate::table::{Column, Table, cut};
+use crate::table::{Column, Table};
 
 /// One colour for each device, in turn.
 const COLOURS: [AnsiColor; 5] =
     [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Blue];
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const UNIT_WIDTH: usize = "GFLOPS".len();
-const WIDEST_NAME: usize = 28;
+const WIDEST_BAR: usize = 60;
 /// The columns from which a share is followed by the limit itself.
 const ROOM_FOR_LIMITS: usize = 80;
 const GAP: &str = "  ";
@@ -94,8 +94,9 @@ pub fn print(out: &mut Output, reports: &[Report], figures: &[Figure]) -> Outcom
 /// Prints the findings of each device that has any, under its name.
 pub fn print_findings(out: &mut Output, reports: &[Report]) -> Outcome<()> {
     for report in reports.iter().filter(|report| !report.findings().is_empty()) {
-        writeln!(out, "\n{}", out.paint(CAUTION, report.device()))?;
-        report.findings().iter().try_for_each(|finding| writeln!(out, "    {finding}"))?;
+        writeln!(out)?;
+        out.line(out.paint(CAUTION, report.device()))?;
+        report.findings().iter().try_for_each(|finding| out.line(format_args!("    {finding}")))?;
     }
     Ok(())
 }
@@ -153,21 +154,17 @@ impl Widths {
         let left = room.saturating_sub(label + number + 1 + UNIT_WIDTH + share + 2 * GAP.len());
         let index = widest(reports.iter().map(|report| report.device().index().to_string()));
         let named = widest(reports.iter().map(|report| report.device().to_string()));
-        // Names get up to half of what the bars could have, if that shows enough of them.
-        let offered = named.min(WIDEST_NAME).min(left / 2);
-        let device = if offered >= named.min(index + 10) { offered } else { index };
-        Self { label, device, number, share, bar: left.saturating_sub(device + GAP.len()) }
+        // Names may take two thirds of what the bars could have. Else the table above has them.
+        let device = if named <= left - left / 3 { named } else { index };
+        let bar = left.saturating_sub(device + GAP.len()).min(WIDEST_BAR);
+        Self { label, device, number, share, bar }
     }
 }
 
-/// The device's cell with its gap.
+/// The device's cell with its gap: its index, and its name if that fits.
 fn device(report: &Report, width: usize) -> String {
-    let index = report.device().index().to_string();
-    let text = if width < index.len() + "...".len() + 2 {
-        index
-    } else {
-        cut(&report.device().to_string(), width)
-    };
+    let named = report.device().to_string();
+    let text = if named.width() <= width { named } else { report.device().index().to_string() };
     format!("{text}{}{GAP}", " ".repeat(width.saturating_sub(text.width())))
 }
 

@@ -12,7 +12,7 @@ use clscout::bench::Figure;
 pub use progress::measure;
 use serde_json::json;
 
-use crate::filter::Filter;
+use crate::filter::{BareSelector, Filter};
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, Format, Output};
@@ -33,6 +33,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     #[command(flatten)]
+    bare: BareSelector,
+    #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
     host: Host,
@@ -50,6 +52,7 @@ pub fn figure_parser() -> impl TypedValueParser<Value = Figure> {
 
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.filter.add_words(&self.bare.words, "--baseline")?;
         let file = self.baseline.as_deref().map(wildcards::expand_to_one).transpose()?;
         let baseline = file.as_deref().map(baseline::read).transpose()?;
         let (mut survey, machine, devices) = survey::this_machine(&mut self.host, &self.filter)?;

@@ -12,7 +12,7 @@ use clscout::compute::{Check, Report, Source};
 use clscout::text::escape;
 use serde_json::json;
 
-use crate::filter::Filter;
+use crate::filter::{self, Filter};
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{Format, HEADING, Output};
@@ -80,6 +80,7 @@ struct JsonDevice<'a> {
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
         self.files = wildcards::expand(&self.files)?;
+        filter::refuse_as_files(&self.files)?;
         let programs = self.programs()?;
         let (survey, _, devices) = survey::this_machine(&mut self.host, &self.filter)?;
         let (mut json, mut problems) = (Vec::new(), survey.problems().to_vec());

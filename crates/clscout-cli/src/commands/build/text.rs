@@ -2,12 +2,13 @@
 //!
 //! All but the verdict is indented, so that no text from a driver can pass for one.
 
+use clscout::Severity;
 use clscout::compute::{KernelResources, Report};
 use clscout::text::{escape, escape_lines};
-use clscout::{Severity, Unit};
 
 use crate::outcome::Outcome;
 use crate::output::{BAD, GOOD, HEADING, Output};
+use crate::sizes;
 
 pub fn print_verdict(out: &mut Output, report: &Report) -> Outcome<()> {
     let (verdict, detail) = match report.failure() {
@@ -15,11 +16,11 @@ pub fn print_verdict(out: &mut Output, report: &Report) -> Outcome<()> {
         Some(failure) => (out.paint(BAD, "failed"), failure.to_owned()),
     };
     let heading = out.paint(HEADING, report.device());
-    writeln!(out, "{heading}: {verdict}")?;
-    writeln!(out, "    {}", escape(&detail))?;
+    out.line(format_args!("{heading}: {verdict}"))?;
+    out.line(format_args!("    {}", escape(&detail)))?;
     for failure in report.resources().iter().filter_map(KernelResources::failure) {
         if failure != detail {
-            writeln!(out, "    {}", escape(failure))?;
+            out.line(format_args!("    {}", escape(failure)))?;
         }
     }
     print_resources(out, report.resources())
@@ -50,20 +51,22 @@ fn print_resources(out: &mut Output, kernels: &[KernelResources]) -> Outcome<()>
         return Ok(());
     }
     let mut rows = vec![["KERNEL", "LOCAL", "PRIVATE", "MAX GROUP"].map(str::to_owned)];
-    rows.extend(kernels.iter().map(row));
+    let [local, private] = [KernelResources::local_memory, KernelResources::private_memory]
+        .map(|size| sizes::in_one_form(&Vec::from_iter(kernels.iter().map(size))));
+    for ((kernel, local), private) in kernels.iter().zip(local).zip(private) {
+        let group = kernel.max_work_group_size().map(|size| size.to_string()).unwrap_or_default();
+        let cells = [escape(kernel.name()).into_owned(), local, private, group];
+        rows.push(cells.map(|cell| if cell.is_empty() { "-".to_owned() } else { cell }));
+    }
+    let widest = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let [local_width, private_width] = [1, 2].map(|at| widest(at).max(9));
     // A longer name pushes only its own row out of line.
-    let width = rows.iter().map(|[name, ..]| name.chars().count()).max().unwrap_or(0).min(60);
+    let room =
+        out.width().saturating_sub(local_width + private_width + "          MAX GROUP".len());
+    let width = widest(0).min(room).min(60);
     rows.iter().try_for_each(|[name, local, private, group]| {
-        writeln!(out, "    {name:width$}  {local:>9}  {private:>9}  {group:>9}")
+        out.line(format_args!(
+            "    {name:width$}  {local:>local_width$}  {private:>private_width$}  {group:>9}"
+        ))
     })
-}
-
-fn row(kernel: &KernelResources) -> [String; 4] {
-    [
-        Some(escape(kernel.name()).into_owned()),
-        kernel.local_memory().map(|bytes| Unit::Bytes.format(bytes)),
-        kernel.private_memory().map(|bytes| Unit::Bytes.format(bytes)),
-        kernel.max_work_group_size().map(|size| size.to_string()),
-    ]
-    .map(|cell| cell.unwrap_or_else(|| "-".to_owned()))
 }

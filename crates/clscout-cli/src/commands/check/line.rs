@@ -1,4 +1,4 @@
-//! One machine as one line, short enough to be a scheduler's reason for draining a node.
+//! One machine as one line, which can be a scheduler's reason for draining a node.
 
 use clscout::text::escape;
 use clscout::{Problem, ProblemKind, Severity};
@@ -6,10 +6,6 @@ use clscout::{Problem, ProblemKind, Severity};
 use super::Checked;
 use crate::outcome::Outcome;
 use crate::output::{self, BAD, GOOD, Output};
-use crate::table::cut;
-
-/// The most columns after `not ok: `.
-const LONGEST: usize = 240;
 
 /// The line goes to stdout at once, and the problems follow on stderr.
 pub fn print(out: &mut Output, checked: &Checked) -> Outcome<()> {
@@ -18,12 +14,12 @@ pub fn print(out: &mut Output, checked: &Checked) -> Outcome<()> {
     if assessment.ok {
         let plural = if assessment.cards == 1 { "" } else { "s" };
         let ok = out.paint(GOOD, "ok");
-        writeln!(out, "{name}{ok}: {} card{plural} usable", assessment.cards)?;
+        out.line(format_args!("{name}{ok}: {} card{plural} usable", assessment.cards))?;
     } else {
         let cause = advice.iter().find(|it| may_be_the_cause(it)).map(Problem::summary);
         let parts: Vec<_> = assessment.explanation().chain(cause).collect();
         let not_ok = out.paint(BAD, "not ok");
-        writeln!(out, "{name}{not_ok}: {}", cut(&escape(&parts.join("; ")), LONGEST))?;
+        out.line(format_args!("{name}{not_ok}: {}", escape(&parts.join("; "))))?;
     }
     out.flush()?;
     let at_most = if assessment.ok { Severity::Warning } else { Severity::Error };
@@ -40,7 +36,7 @@ fn report(name: &str, problem: &Problem, at_most: Severity, fix: Option<&str>) {
     let message = output::with_driver(problem, problem.message());
     output::report(problem.severity().min(at_most), format_args!("{name}{message}"));
     if let Some(fix) = fix {
-        output::remark(format_args!("    fix: {}", escape(fix)));
+        output::remark_fix(fix);
     }
 }
 

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use clscout::check::{self, Assessment, Requirements};
 use clscout::doctor::Doctor;
-use clscout::{DeviceType, Discovery, Problem, ProblemKind, Selector, Severity};
+use clscout::{DeviceType, Discovery, Problem, ProblemKind, Severity};
 use serde_json::json;
 
-use crate::filter::Filter;
+use crate::filter::{Filter, USE_THE_OPTION, is_selector};
 use crate::input::Input;
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{Format, JsonList, Output};
@@ -19,10 +19,14 @@ use crate::table::{Column, Table};
 
 const EXAMPLES: &str = "\
 Examples:
-  clscout check darktable                               will it use my GPU, and if not, why?
-  clscout check hashcat --from their-clinfo.txt         the same for a pasted report
-  clscout check ./needs.toml                            your own program's requirements
-  clscout check -d 'gpu and memory >= 40GB' --count 8   a node's health check";
+  clscout check darktable                  will it use my GPU, and if not, why?
+  clscout check hashcat --from theirs.txt  the same for a pasted report
+  clscout check ./needs.toml               your own program's requirements
+  clscout check -d 'gpu and memory >= 40GB' --count 8
+                                           a node's health check";
+
+const DEVICE_HELP: &str = "Count only the devices that match [default: any with a program, \
+                           otherwise 'gpu or accelerator else any']";
 
 /// Say whether a program can use this machine's devices, or whether a node has its cards
 ///
@@ -31,6 +35,7 @@ Examples:
 /// The exit status is 0 only if every machine passes.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("device", |it| it.help(DEVICE_HELP)))]
 pub struct Args {
     /// A program of --list, or a requirement file
     #[arg(value_name = "PROGRAM|FILE")]
@@ -41,7 +46,7 @@ pub struct Args {
     /// Need at least this many physical cards [default: 1, or the file's count]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     count: Option<usize>,
-    /// Each card must also open and run a tiny kernel now
+    /// Each card must also open and run a tiny kernel now; not with --from
     #[arg(long)]
     working: bool,
     #[command(flatten)]
@@ -150,7 +155,7 @@ impl Args {
         let mut table = Table::new([
             Column::Left("PROGRAM"),
             Column::Left("VERSION"),
-            Column::Left("READ FROM"),
+            Column::Elastic("READ FROM", 20),
         ]);
         let mut entries = JsonList::default();
         for name in check::programs() {
@@ -182,15 +187,10 @@ fn read(program: &Path) -> Outcome<Requirements> {
             }
         }),
         Err(unknown) if is_selector(&program.to_string_lossy()) => {
-            Err(Failure::new(format_args!("{unknown}\nhelp: a selector goes after -d")))
+            Err(Failure::new(format_args!("{unknown}\nhelp: {USE_THE_OPTION}")))
         }
         Err(unknown) => Err(unknown.into()),
     }
-}
-
-/// Any word with a hyphen would pass for a device's id, and is more likely a program's name.
-fn is_selector(text: &str) -> bool {
-    text.parse::<Selector>().is_ok() && (text.contains(' ') || !text.contains('-'))
 }
 
 /// Whether another device could help, and so a driver may be at fault.

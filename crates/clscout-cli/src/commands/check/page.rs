@@ -5,16 +5,17 @@ use clscout::check::{Assessment, Finding, Fit};
 use clscout::text::escape;
 
 use super::Checked;
-use crate::commands::doctor::text::{print_problem, wrap};
+use crate::commands::doctor::text::print_problem;
 use crate::outcome::Outcome;
 use crate::output::{self, BAD, CAUTION, GOOD, HEADING, Output};
+use crate::wrap;
 
 /// The width of the longest word for a fit, and two spaces.
 const FIT: usize = "refused  ".len();
 
 pub fn print(out: &mut Output, title: &str, note: Option<&str>, checked: &Checked) -> Outcome<()> {
     let Checked { assessment, advice, problems, .. } = checked;
-    for line in wrap(&escape(&headline(title, assessment)), out.width()) {
+    for line in wrap::lines(&escape(&headline(title, assessment)), out.width()) {
         writeln!(out, "{}", out.paint(HEADING, line))?;
     }
     if !assessment.devices.is_empty() {
@@ -22,7 +23,7 @@ pub fn print(out: &mut Output, title: &str, note: Option<&str>, checked: &Checke
     }
     assessment.devices.iter().try_for_each(|finding| print_finding(out, finding))?;
     if let Some(note) = note {
-        writeln!(out, "\n{}", wrap(&escape(note), out.width()).join("\n"))?;
+        writeln!(out, "\n{}", wrap::lines(&escape(note), out.width()).join("\n"))?;
     }
     advice.iter().try_for_each(|problem| print_problem(out, problem))?;
     out.flush()?;
@@ -51,11 +52,11 @@ fn print_finding(out: &mut Output, finding: &Finding) -> Outcome<()> {
         _ => CAUTION,
     };
     let fit = out.paint(style, format_args!("{:FIT$}", finding.fit));
-    writeln!(out, "{fit}{}", finding.device)?;
+    writeln!(out, "{}", wrap::beside(&fit, &finding.device.to_string(), out.width()))?;
     let reasons = finding.reasons.iter().map(|miss| miss.text.clone());
     let advice = finding.advice.iter().map(|miss| format!("advice: {}", miss.text));
     for text in reasons.chain(advice) {
-        let lines = wrap(&escape(&text), out.width() - FIT - 2);
+        let lines = wrap::lines(&escape(&text), out.width() - FIT - 2);
         writeln!(out, "{:FIT$}- {}", "", lines.join(&format!("\n{:FIT$}  ", "")))?;
     }
     Ok(())

@@ -10,9 +10,9 @@ use clscout::{Device, ProblemKind, Selector, Severity};
 use crate::input::Machines;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, FAINT, Format, HEADING, JsonList, Output};
-use crate::table::cut;
+use crate::wrap;
 
-/// How many differences are shown under a group.
+/// How many differences a terminal shows under a group.
 const MAX_DETAILS: usize = 6;
 /// How many lost or gained devices of one name are shown with their slots.
 const MAX_NAMESAKES: usize = 3;
@@ -57,31 +57,24 @@ fn print(out: &mut Output, group: &Group, is_largest: bool) -> Outcome<()> {
         [only] => escape(only).into_owned(),
         all => format!("{} nodes", all.len()),
     };
-    writeln!(out, "{}: {}", out.paint(HEADING, title), escape(&group.summary()))?;
-    let width = out.width();
+    out.line(format!("{}: {}", out.paint(HEADING, title), escape(&group.summary())))?;
     if group.sources().len() > 1 {
-        let names = group.sources().join(" ");
-        let names = escape(&names);
-        let options = textwrap::Options::new(width)
-            .initial_indent(INDENT)
-            .subsequent_indent(INDENT)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .break_words(false);
-        match textwrap::wrap(&names, options).as_slice() {
+        let room = out.width() - INDENT.len() - " …".len();
+        match wrap::lines(&escape(&group.sources().join(" ")), room).as_slice() {
             // The usual machines need no names, but each odd one does.
             [first, _, ..] if is_largest && !group.devices().is_empty() => {
-                writeln!(out, "{first} …")?;
+                writeln!(out, "{INDENT}{first} …")?;
             }
-            lines => lines.iter().try_for_each(|line| writeln!(out, "{line}"))?,
+            lines => lines.iter().try_for_each(|line| writeln!(out, "{INDENT}{line}"))?,
         }
     }
     let details = group.diff().map(|diff| details(&diff)).unwrap_or_default();
-    for detail in details.iter().take(MAX_DETAILS) {
-        let line = format!("{INDENT}{detail}");
-        writeln!(out, "{}", out.paint(FAINT, cut(&line, width)))?;
+    let shown = if out.is_unlimited() { details.len() } else { MAX_DETAILS };
+    for detail in details.iter().take(shown) {
+        out.line(format!("{INDENT}{}", out.paint(FAINT, detail)))?;
     }
-    if details.len() > MAX_DETAILS {
-        let more = format!("and {} more, which --json gives", details.len() - MAX_DETAILS);
+    if details.len() > shown {
+        let more = format!("and {} more, which a pipe or --json gets", details.len() - shown);
         writeln!(out, "{INDENT}{}", out.paint(FAINT, more))?;
     }
     Ok(())

@@ -11,7 +11,7 @@ use clscout::text::escape;
 use clscout::{Device, Discovery, Selector, Severity};
 use serde_json::json;
 
-use crate::filter::Filter;
+use crate::filter::{self, Filter};
 use crate::host::Host;
 use crate::input::{self, Machines};
 use crate::outcome::{Failure, Outcome, Status};
@@ -26,7 +26,7 @@ Examples:
                                               two devices, side by side
   clscout diff nodes/                         which nodes are the odd ones
   clush -a clscout snapshot 2>&1 | clscout diff -
-                                              the same, from clush, pdsh or srun --label
+                                              the same, from labelled output
 
 Exit status: 0 no difference; 1 a difference, or more than one group; 2 bad usage or bad input.";
 
@@ -34,10 +34,10 @@ Exit status: 0 no difference; 1 a difference, or more than one group; 2 bad usag
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A snapshot, a clinfo report, or -. Alone, also a folder or a labelled stream of them
+    /// A snapshot, a clinfo report, or - for standard input. Alone, also a folder or a labelled stream of them
     #[arg(value_name = "A")]
     before: PathBuf,
-    /// Another [default: this machine]
+    /// The machine to compare A with, as a file or - [default: this machine]
     #[arg(value_name = "B")]
     after: Option<PathBuf>,
     /// The same as B
@@ -48,7 +48,8 @@ pub struct Args {
     /// Compare this device of B with the one that -d picks in A, side by side
     #[arg(long, value_name = "SELECTOR")]
     against: Option<String>,
-    /// Open this machine's devices, to compare image formats and work-group multiples too
+    /// Open this machine's devices, to compare image formats and work-group multiples too; not
+    /// with B
     #[arg(long, conflicts_with = "after")]
     deep: bool,
     #[command(flatten)]
@@ -66,6 +67,7 @@ impl Args {
         let theirs: Selector = self.against.as_deref().map_or(Ok(ours.clone()), str::parse)?;
         let given = [Some(&self.before), self.after.as_ref(), self.from.as_ref()];
         let paths = wildcards::expand(&Vec::from_iter(given.into_iter().flatten().cloned()))?;
+        filter::refuse_as_files(&paths)?;
         input::stdin_at_most_once(&paths)?;
         let (mut first, after) = match paths.as_slice() {
             [before, after] => (Machines::one(input::read(before)?), Some(after)),

@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::name;
 use crate::outcome::Outcome;
 use crate::output::{self, BAD, GOOD, HEADING, Output};
+use crate::wrap;
 
 /// Values up to this wide are aligned, so that they read as two columns.
 const COLUMN: usize = 28;
@@ -18,8 +19,8 @@ pub fn print(out: &mut Output, diff: &Diff, [before, after]: [&Discovery; 2]) ->
     if diff.is_empty() {
         return writeln!(out, "No difference.");
     }
-    writeln!(out, "{}", out.paint(BAD, format_args!("--- {}", escape(name(before)))))?;
-    writeln!(out, "{}", out.paint(GOOD, format_args!("+++ {}", escape(name(after)))))?;
+    out.line(out.paint(BAD, format_args!("--- {}", escape(name(before)))))?;
+    out.line(out.paint(GOOD, format_args!("+++ {}", escape(name(after)))))?;
     sections(out, diff)?;
     let ([lost], [gained]) = (diff.devices().lost(), diff.devices().gained()) else {
         return Ok(());
@@ -50,14 +51,10 @@ fn section<T: Display>(
         writeln!(out)?;
     }
     for lost in differences.lost() {
-        writeln!(out, "{}", out.paint(BAD, format_args!("- {kind} lost: {lost}{}", id(lost))))?;
+        out.line(out.paint(BAD, format_args!("- {kind} lost: {lost}{}", id(lost))))?;
     }
     for gained in differences.gained() {
-        writeln!(
-            out,
-            "{}",
-            out.paint(GOOD, format_args!("+ {kind} gained: {gained}{}", id(gained)))
-        )?;
+        out.line(out.paint(GOOD, format_args!("+ {kind} gained: {gained}{}", id(gained))))?;
     }
     let changed: Vec<_> = differences.changed().collect();
     // A driver update changes every card in the same way, which is told once.
@@ -68,7 +65,7 @@ fn section<T: Display>(
                 (before, after) if before == after => format!("{kind} {after}{}", id(pair.after())),
                 (before, after) => format!("{kind} {before} -> {after}"),
             };
-            writeln!(out, "{}", out.paint(HEADING, title))?;
+            out.line(out.paint(HEADING, title))?;
         }
         changes(out, alike[0].changes())?;
     }
@@ -101,7 +98,8 @@ fn changes(out: &mut Output, changes: &[Change]) -> Outcome<()> {
             }
         };
         for (at, line) in lines.iter().enumerate() {
-            writeln!(out, "  {:labels$}  {line}", if at == 0 { change.label() } else { "" })?;
+            let label = format!("  {:labels$}  ", if at == 0 { change.label() } else { "" });
+            writeln!(out, "{}", wrap::beside(&label, line, room))?;
         }
     }
     Ok(())

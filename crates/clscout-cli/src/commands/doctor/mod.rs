@@ -10,29 +10,37 @@ use clscout::text::escape;
 use serde_json::json;
 
 use super::snapshot::{is_stdout, save};
-use crate::filter::Filter;
+use crate::filter::{BareSelector, Filter};
 use crate::host::Host;
 use crate::outcome::{Outcome, Status};
 use crate::output::{self, Format, Output};
 use crate::{input, wildcards};
+
+const DEVICE_HELP: &str =
+    "Try only the devices that match, such as 0:1 or gpu; all drivers are still checked";
 
 /// Find what is broken and how to fix it
 ///
 /// Says which devices work, which GPUs do not, and what to do first. It follows the chain from the
 /// loader through each .icd file and library to each device, and builds and runs a tiny kernel on
 /// every device, or on those of -d. Where it can, it tries a fix in a worker before it offers it.
-/// Nothing is changed. The exit status is 1 only if there is an error.
+/// Nothing is changed. The exit status is 1 if there is an error, if no device matches -d, or with
+/// --strict if there is a warning.
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("device", |it| it.help(DEVICE_HELP)))]
 pub struct Args {
     /// Save a redacted file for a bug report too, or with - print that instead
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Diagnose a bug report, a snapshot, a clinfo report or - instead of this machine
+    /// Diagnose a bug report, a snapshot or a clinfo report instead of this machine; - is standard
+    /// input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Exit with status 1 on a warning too
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    bare: BareSelector,
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
@@ -42,7 +50,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.filter.add_words(&self.bare.words, "--from")?;
         let selector = self.filter.selector()?;
         let doctor = Doctor::new(self.host.options()).devices(selector.clone());
         let report = match &self.from {

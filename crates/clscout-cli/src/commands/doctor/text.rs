@@ -3,11 +3,11 @@
 use clscout::doctor::{Health, Link, Report, Verdict, Versions};
 use clscout::text::escape;
 use clscout::{Problem, ProblemKind, Severity};
-use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr as _;
 
 use crate::outcome::Outcome;
 use crate::output::{self, BAD, CAUTION, FAINT, GOOD, HEADING, Output, style_of};
+use crate::wrap;
 
 /// The width of the longest word for a link's state, and a space.
 const STATE: usize = "warning ".len();
@@ -24,7 +24,7 @@ pub fn print(out: &mut Output, report: &Report) -> Outcome<()> {
 }
 
 fn print_summary(out: &mut Output, verdict: &Verdict) -> Outcome<()> {
-    let lines = wrap(&escape(&verdict.summary), out.width());
+    let lines = wrap::lines(&escape(&verdict.summary), out.width());
     lines.iter().try_for_each(|line| writeln!(out, "{}", out.paint(HEADING, line)))
 }
 
@@ -38,7 +38,7 @@ fn print_verdict(out: &mut Output, verdict: &Verdict) -> Outcome<()> {
         };
         let health = out.paint(style, format_args!("{:STATE$}", finding.health));
         let margin = format!("\n  {:STATE$}", "");
-        let name = wrap(&escape(&finding.name), out.width() - STATE - 2).join(&margin);
+        let name = wrap::lines(&escape(&finding.name), out.width() - STATE - 2).join(&margin);
         writeln!(out, "  {health}{name}")?;
     }
     if let Some(fix) = &verdict.first_fix {
@@ -60,7 +60,7 @@ fn print_versions(out: &mut Output, versions: &Versions) -> Outcome<()> {
     writeln!(out)?;
     for (label, parts) in lines.into_iter().filter(|(_, parts)| !parts.is_empty()) {
         let line = format!("{label}: {}", parts.join("; "));
-        writeln!(out, "{}", wrap(&escape(&line), out.width() - 2).join("\n  "))?;
+        writeln!(out, "{}", wrap::lines(&escape(&line), out.width() - 2).join("\n  "))?;
     }
     Ok(())
 }
@@ -71,25 +71,19 @@ fn print_link(out: &mut Output, link: &Link, depth: usize) -> Outcome<()> {
         None => out.paint(GOOD, format_args!("{:STATE$}", "ok")),
     };
     let label = format!("{:indent$}{} ", "", link.kind(), indent = 2 * depth);
-    let margin = " ".repeat(STATE + label.len());
-    let room = out.width().saturating_sub(margin.len());
-    let name = escape(link.name());
-    write!(
-        out,
-        "{state}{}{}",
-        out.paint(FAINT, label),
-        wrap(&name, room).join(&format!("\n{margin}"))
-    )?;
+    let (column, lead) = (STATE + label.len(), format!("{state}{}", out.paint(FAINT, &label)));
+    let (name, width) = (escape(link.name()), out.width());
     match link.detail().map(escape) {
-        Some(detail) if name.width() + ": ".len() + detail.width() <= room => {
-            write!(out, ": {detail}")?
+        Some(detail) if column + name.width() + ": ".len() + detail.width() <= width => {
+            writeln!(out, "{lead}{name}: {detail}")?;
         }
-        Some(detail) => {
-            wrap(&detail, room).iter().try_for_each(|line| write!(out, "\n{margin}{line}"))?
+        detail => {
+            writeln!(out, "{}", wrap::beside(&lead, &name, width))?;
+            if let Some(detail) = detail {
+                writeln!(out, "{}", wrap::beside(&" ".repeat(column), &detail, width))?;
+            }
         }
-        None => {}
     }
-    writeln!(out)?;
     link.links().iter().try_for_each(|inner| print_link(out, inner, depth + 1))
 }
 
@@ -102,7 +96,7 @@ pub fn print_problem(out: &mut Output, problem: &Problem) -> Outcome<()> {
         }
         _ => (problem.message().to_owned(), ""),
     };
-    for line in wrap(&output::with_driver(problem, &message), out.width() - 2) {
+    for line in wrap::lines(&output::with_driver(problem, &message), out.width() - 2) {
         writeln!(out, "  {line}")?;
     }
     for line in log.lines() {
@@ -110,7 +104,7 @@ pub fn print_problem(out: &mut Output, problem: &Problem) -> Outcome<()> {
     }
     problem.fix().into_iter().try_for_each(|fix| print_fix(out, fix))?;
     for (purpose, fix) in problem.other_fixes().filter(|_| problem.severity() > Severity::Note) {
-        writeln!(out, "  {}:", escape(purpose))?;
+        out.line(format_args!("  {}:", escape(purpose)))?;
         print_fix(out, fix)?;
     }
     Ok(())
@@ -119,13 +113,4 @@ pub fn print_problem(out: &mut Output, problem: &Problem) -> Outcome<()> {
 /// A fix stays on one line whatever the width, so that it can be pasted.
 fn print_fix(out: &mut Output, fix: &str) -> Outcome<()> {
     writeln!(out, "  {} {}", out.paint(HEADING, "fix:"), escape(fix))
-}
-
-/// Breaks at spaces only, so that a path or a name stays whole.
-pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let options = textwrap::Options::new(width)
-        .break_words(false)
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation);
-    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }

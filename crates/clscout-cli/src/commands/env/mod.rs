@@ -9,16 +9,16 @@ use clscout::text::escape;
 use clscout::{Device, Discovery, Selector};
 use serde_json::json;
 
-use crate::choice::{Choice, Chosen, FROM_HELP};
+use crate::choice::{Choice, Chosen};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{Format, Output};
 use syntax::Syntax;
 
 const AFTER_HELP: &str = "\
 Examples:
-  eval \"$(clscout env -d 'gpu else cpu')\"   for this shell and all that it starts
-  clscout env -d gpu --format systemd       lines for the [Service] section of a unit
-  clscout env -d gpu --format desktop       words to put before the program in an Exec line";
+  eval \"$(clscout env -d 'gpu else cpu')\"   for this shell and what it starts
+  clscout env -d gpu --format systemd       for the [Service] section of a unit
+  clscout env -d gpu --format desktop       for the start of an Exec line";
 
 /// The variables to set, and with `None` those to remove.
 type Variables<'a> = BTreeMap<&'a str, Option<&'a str>>;
@@ -29,7 +29,6 @@ type Variables<'a> = BTreeMap<&'a str, Option<&'a str>>;
 /// $XDG_STATE_HOME, or ~/.local/state, and outlast a reboot. Linux only.
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
-#[command(mut_arg("from", |from| from.help(FROM_HELP)))]
 pub struct Args {
     /// What is to read the variables
     #[arg(long = "format", value_name = "FORMAT", default_value = "shell")]

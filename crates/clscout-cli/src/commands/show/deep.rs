@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use clscout::Group;
 use clscout::snapshot::{Access, Deep, ImageFormat, ImageType};
 
+use super::groups::Groups;
 use super::page::Page;
 use crate::outcome::Outcome;
 
-pub fn print(page: &mut Page, deep: Deep) -> Outcome<()> {
-    let multiple = deep.kernel_work_group_multiple();
+pub fn print(page: &mut Page, deep: Deep, groups: &Groups) -> Outcome<()> {
+    let multiple = deep.kernel_work_group_multiple().filter(|_| groups.has(Group::WorkGroups));
     if multiple.is_some() || deep.errors().next().is_some() {
         page.heading("In a context")?;
     }
@@ -16,7 +18,9 @@ pub fn print(page: &mut Page, deep: Deep) -> Outcome<()> {
         page.row("Kernel work-group multiple", &multiple.to_string())?;
     }
     deep.errors().try_for_each(|error| page.row("Failed", error))?;
-    let Some(formats) = deep.image_formats() else { return Ok(()) };
+    let Some(formats) = deep.image_formats().filter(|_| groups.has(Group::Images)) else {
+        return Ok(());
+    };
     page.heading("Image formats")?;
     page.row("Supported formats", &formats.len().to_string())?;
 

@@ -6,7 +6,8 @@ mod text;
 use clscout::report::Survey;
 use clscout::{Card, Discovery, Selector};
 
-use crate::filter::Filter;
+use crate::filter::{BareSelector, Filter};
+use crate::host::QUERY_TIMEOUT_HELP;
 use crate::input::{Input, Machines};
 use crate::outcome::Outcome;
 use crate::output::{Format, JsonList, Output};
@@ -16,17 +17,20 @@ const EXAMPLES: &str = "\
 Examples:
   clscout status
   clscout status -d 'throttled or ecc_errors > 0'
-  clscout status --prometheus >clscout.prom.new && mv clscout.prom.new clscout.prom";
+  clscout status --prometheus >cards.new && mv cards.new cards.prom";
 
 /// Show how full, busy and hot each physical card is now
 ///
 /// GPUs that have no OpenCL device are shown too. A value that cannot be trusted is shown as -.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("timeout", |timeout| timeout.help(QUERY_TIMEOUT_HELP)))]
 pub struct Args {
     /// Print metrics in Prometheus's text format, as the node exporter reads them from a file
     #[arg(long, conflicts_with = "json")]
     prometheus: bool,
+    #[command(flatten)]
+    bare: BareSelector,
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
@@ -36,7 +40,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &mut Output) -> Outcome {
+    pub fn run(mut self, out: &mut Output) -> Outcome {
+        self.filter.add_words(&self.bare.words, "--from")?;
         let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
         let fleet = machines.is_fleet();
         let survey = if self.format.json {

@@ -8,7 +8,7 @@ use crate::output::{CAUTION, Output};
 use crate::table::{Column, Table};
 
 const BAR_WIDTH: usize = 10;
-/// The width at which every column but the address fits beside a name that is cut.
+/// The width at which every column but the address fits beside a name that is wrapped.
 const ROOM_FOR_ALL: usize = 92;
 
 pub struct CardTable {
@@ -33,7 +33,7 @@ impl CardTable {
             Column::Optional("PCI"),
             Column::Left(""),
         ];
-        let source = is_fleet.then_some(Column::Left("SOURCE"));
+        let source = is_fleet.then_some(Column::Source);
         Self { table: Table::new(source.into_iter().chain(columns)), remarks: Vec::new() }
     }
 
@@ -71,7 +71,7 @@ impl CardTable {
             writeln!(out)?;
         }
         for remark in &self.remarks {
-            writeln!(out, "{} {}", out.paint(CAUTION, "!"), escape(remark))?;
+            out.line(format!("{} {}", out.paint(CAUTION, "!"), escape(remark)))?;
         }
         Ok(())
     }
@@ -106,8 +106,8 @@ fn memory(card: &Card) -> Option<String> {
             let bar = "#".repeat((used / total * BAR_WIDTH as f64).round() as usize);
             Some(format!("[{bar:.<BAR_WIDTH$}] {used:.1}/{total:.1} GiB"))
         }
-        (Some(free), _) => Some(format!("{} free", Unit::Bytes.format(free))),
-        (None, total) => Some(format!("? of {}", Unit::Bytes.format(total?))),
+        (Some(free), _) => Some(format!("{:.1} GiB free", gibibytes(free))),
+        (None, total) => Some(format!("? of {:.1} GiB", gibibytes(total?))),
     }
 }
 

@@ -1,19 +1,23 @@
 //! `clscout get`
 
+mod names;
+
 use clscout::text::escape;
 use clscout::{Device, Field};
 use serde_json::{Map, to_value};
 
-use crate::filter::Filter;
+use crate::filter::{Filter, USE_THE_OPTION, is_selector};
+use crate::host::QUERY_TIMEOUT_HELP;
 use crate::input::Input;
-use crate::outcome::Outcome;
+use crate::outcome::{Failure, Outcome, Status};
 use crate::output::{Format, JsonList, Output};
 use crate::survey;
 
 const EXAMPLES: &str = "\
 Examples:
   clscout get name memory
-  clscout get -d gpu index CL_DEVICE_MAX_WORK_GROUP_SIZE extensions --json";
+  clscout get -d gpu index CL_DEVICE_MAX_WORK_GROUP_SIZE extensions --json
+  clscout get --list | grep -i memory";
 
 /// Print chosen properties, one line per device
 ///
@@ -21,10 +25,14 @@ Examples:
 /// With several machines, each line starts with its source.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("timeout", |timeout| timeout.help(QUERY_TIMEOUT_HELP)))]
 pub struct Args {
     /// A key such as memory, pci or temperature, or an OpenCL query with or without CL_DEVICE_
-    #[arg(value_name = "NAME", required = true)]
+    #[arg(value_name = "NAME", required_unless_present = "list")]
     names: Vec<String>,
+    /// List every NAME with its meaning instead
+    #[arg(long, conflicts_with_all = ["names", "device", "from"])]
+    list: bool,
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
@@ -36,8 +44,11 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: &mut Output) -> Outcome {
         self.input.host.skip_unloading();
-        let mut fields: Vec<Field> =
-            self.names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        if self.list {
+            return names::print(out, self.format.json).map(|()| Status::Done);
+        }
+        let mut fields: Vec<_> =
+            self.names.iter().map(|name| field(name)).collect::<Outcome<_>>()?;
         let (selector, machines) = (self.filter.selector()?, self.input.machines()?);
         if machines.is_fleet() && !self.names.iter().any(|n| n.eq_ignore_ascii_case("source")) {
             self.names.insert(0, "source".to_owned());
@@ -64,6 +75,16 @@ impl Args {
         }
         survey::finish(&survey, out)
     }
+}
+
+fn field(name: &str) -> Outcome<Field> {
+    name.parse().map_err(|unknown| {
+        let help = match is_selector(name) {
+            true => format!("{USE_THE_OPTION}, and `clscout get --list` lists the names"),
+            false => "`clscout get --list` lists the names".to_owned(),
+        };
+        Failure::new(format_args!("{unknown}\nhelp: {help}"))
+    })
 }
 
 fn cell(field: Field, device: &Device) -> String {
