@@ -153,9 +153,9 @@ impl Widths {
         let share = widest(reports.iter().flat_map(|r| figures.iter().map(|f| share(r, *f, room))));
         let left = room.saturating_sub(label + number + 1 + UNIT_WIDTH + share + 2 * GAP.len());
         let index = widest(reports.iter().map(|report| report.device().index().to_string()));
-        let named = widest(reports.iter().map(|report| report.device().to_string()));
-        // Names may take two thirds of what the bars could have. Else the table above has them.
-        let device = if named <= left - left / 3 { named } else { index };
+        // A name may take two thirds of what the bars could have. The table above has them all.
+        let names = reports.iter().map(|report| report.device().to_string());
+        let device = widest(names.filter(|name| name.width() <= left - left / 3)).max(index);
         let bar = left.saturating_sub(device + GAP.len()).min(WIDEST_BAR);
         Self { label, device, number, share, bar }
     }

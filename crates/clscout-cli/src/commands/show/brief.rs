@@ -89,8 +89,10 @@ impl Kind {
         let rows = [
             ("Type", vec![class, is_unavailable.then(|| "not available".to_owned())]),
             ("Vendor", vec![device.vendor()]),
-            ("Platform", vec![device.platform().name()]),
-            ("Driver", vec![device.driver_version()]),
+            (
+                "Platform",
+                vec![device.platform().name(), phrase(device, "driver_version", "driver {}")],
+            ),
             (
                 "Versions",
                 vec![
@@ -120,7 +122,6 @@ impl Kind {
                 "Work-groups",
                 vec![
                     phrase(device, "max_work_group_size", "up to {} items"),
-                    phrase(device, "max_work_item_sizes", "within {}"),
                     phrase(device, "preferred_work_group_size_multiple", "best in multiples of {}"),
                 ],
             ),

@@ -46,6 +46,13 @@ fn the_line_stays_one_short_line() {
     let machine = node((1..40).map(|bus| Device::nvidia(bus).name(&format!("Card\n{bus}"))));
     let ran = clscout(&machine, &["check", "-d", "name ~ H100"]).exits(1);
     assert!(ran.stdout.lines().count() == 1 && ran.stdout.len() <= 250, "{}", ran.stdout);
+    assert!(ran.stdout.ends_with("\"h100\"; and 37 more, which --json gives\n"), "{}", ran.stdout);
+
+    // Nobody drains a node by a file, so there every device is named.
+    let file = machine.root().join("node.json");
+    clscout(&machine, &["snapshot", "-o", file.to_str().unwrap()]).exits(0);
+    let ran = clscout(&machine, &["check", "-d", "name ~ H100", "--from", file.to_str().unwrap()]);
+    assert_eq!((ran.stdout.lines().count(), ran.stdout.matches("name is").count()), (1, 40));
 }
 
 #[test]

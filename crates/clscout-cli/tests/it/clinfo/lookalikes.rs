@@ -68,7 +68,7 @@ fn lines_that_grep_picked_from_amds_program_give_their_devices() {
 #[test]
 fn our_own_text_is_refused_with_what_to_ask_for() {
     let machine = rig();
-    for command in ["list", "status", "show"] {
+    for command in ["list", "status", "show", "show --brief", "show versions queues"] {
         let text = clscout(&machine, &Vec::from_iter(command.split(' '))).exits(0).stdout;
         let second_half: String =
             text.split_inclusive('\n').skip(text.lines().count() / 2).collect();

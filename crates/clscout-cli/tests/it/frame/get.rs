@@ -38,8 +38,28 @@ fn an_unknown_name_is_status_2_with_the_nearest_and_loads_no_driver() {
     let machine = workstation();
     let ran = clscout(&machine, &["get", "name", "max_compute_unit"])
         .exits(2)
-        .says("`max_compute_units`");
+        .says("`max_compute_units`")
+        .says("clscout get --list");
     assert_eq!((ran.stdout.as_str(), machine.loads("amd")), ("", 0));
+}
+
+#[test]
+fn the_list_has_every_name_with_its_meaning() {
+    let machine = workstation();
+    let text = clscout(&machine, &["get", "--list"]).exits(0).stdout;
+    let document = clscout(&machine, &["get", "--list", "--json"]).exits(0).json();
+    assert_eq!(machine.loads("amd"), 0);
+    let entries = document["names"].as_array().unwrap();
+    assert_eq!(entries.len(), clscout::Field::all().count());
+    let mut arguments = vec!["get"];
+    for (line, entry) in text.lines().zip(entries) {
+        let (name, meaning) = line.split_once(' ').unwrap();
+        assert!(entry["name"] == name && entry["description"] == meaning.trim(), "{line}");
+        assert!(!meaning.trim().is_empty(), "{name} has no description");
+        arguments.push(name);
+    }
+    assert!(["maker", "ecc_errors", "global_mem_size"].iter().all(|it| arguments.contains(it)));
+    clscout(&machine, &arguments).exits(0);
 }
 
 #[test]

@@ -32,7 +32,7 @@ Platform 3: Clover, no device
 fn long_wide_and_hostile_names_fit_and_stay_text() {
     let names = ["x".repeat(300), "显".repeat(90), "a\x1b[2J\nb\tc".to_owned()];
     let machine = Machine::with_devices(names.iter().map(|name| Device::gpu(name).pci(0, 1, 0, 0)));
-    for (columns, most) in [("200", 100), ("80", 80)] {
+    for (columns, most) in [("200", 200), ("80", 80)] {
         let ran = Ran::of(command(&machine, &["list"]).env("COLUMNS", columns)).exits(0);
         assert!(ran.stdout.lines().all(|line| line.width() <= most), "{}", ran.stdout);
         assert!(ran.stdout.contains(r"0:2    a\x1b[2J\nb\tc"), "{}", ran.stdout);
@@ -44,6 +44,23 @@ fn long_wide_and_hostile_names_fit_and_stay_text() {
         assert!(!(ran.stdout + &ran.stderr).contains('\x1b'), "{arguments:?}");
     }
     assert_eq!(clscout(&machine, &["--json"]).json()["devices"][2]["name"], names[2]);
+}
+
+#[test]
+fn sizes_have_one_form() {
+    let sizes = [24 << 30, 512 << 20, (1 << 30) - 100_000];
+    let machine = Machine::with_devices(sizes.map(|bytes| Device::gpu("GPU").memory(bytes)));
+    let text = clscout(&machine, &["list"]).exits(0).stdout;
+    let cells = text.lines().skip(1).take(3).map(|row| row.rsplit("  ").next().unwrap().trim());
+    assert_eq!(Vec::from_iter(cells), ["24.0 GiB", "0.5 GiB", "1.0 GiB"]);
+}
+
+#[test]
+fn one_huge_name_does_not_pad_the_other_rows_of_a_pipe() {
+    let huge = "x".repeat(100_000);
+    let machine = Machine::with_devices([Device::gpu(&huge), Device::gpu("GPU")]);
+    let text = clscout(&machine, &["list"]).exits(0).stdout;
+    assert!(text.contains(&huge) && text.len() < huge.len() + 2000);
 }
 
 #[test]

@@ -1,11 +1,17 @@
 //! `list`, `get` and `select`, and what all commands have in common.
 
 mod get;
+mod help;
+mod json;
 mod list;
 // The manual's commands are for a Linux shell.
 #[cfg(target_os = "linux")]
 mod manual;
 mod select;
+mod show;
+// It opens a pseudo-terminal.
+#[cfg(target_os = "linux")]
+mod terminal;
 mod usage;
 
 use clscout_testkit::{Device, Driver, Machine, Platform};

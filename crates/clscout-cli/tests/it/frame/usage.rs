@@ -1,21 +1,11 @@
 //! Arguments, help, and what becomes of the output.
 
-use std::fs::{self, File};
-use std::process::Command;
+use std::fs::File;
 
-use clscout_testkit::{Machine, stdout};
+use clscout_testkit::Machine;
 
 use super::workstation;
 use crate::binary::{Ran, clscout, command};
-
-/// The names of the commands, from the help.
-fn commands() -> Vec<String> {
-    let help = clscout(&Machine::empty(), &["--help"]).exits(0).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names =
-        listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
-    names.map(str::to_owned).collect()
-}
 
 #[test]
 fn options_go_before_or_after_the_command() {
@@ -43,13 +33,32 @@ fn bad_usage_is_status_2_and_names_the_cause() {
 }
 
 #[test]
-fn every_help_fits_80_columns() {
-    let machine = Machine::empty();
-    assert!(commands().len() >= 12);
-    for name in commands() {
-        let help =
-            Ran::of(command(&machine, &[&name, "--help"]).env("COLUMNS", "80")).exits(0).stdout;
-        assert!(help.contains("Usage:") && help.lines().all(|line| line.len() <= 80), "{help}");
+fn a_selector_needs_no_option_where_a_command_takes_nothing_else() {
+    let machine = workstation();
+    for name in ["list", "show", "status", "doctor"] {
+        let bare = clscout(&machine, &[name, "gpu", "and", "not fp64"]);
+        let with_option = clscout(&machine, &[name, "-d", "gpu and not fp64"]);
+        assert_eq!((bare.status, &bare.stdout), (with_option.status, &with_option.stdout));
+        assert!(bare.stdout.contains("2:0"), "{bare:?}");
+    }
+    clscout(&machine, &["bench", "7:7"]).exits(1).says("no device matches `7:7`");
+    clscout(&machine, &["list", "gpu", "-d", "fp64"]).exits(2).says("join the two");
+    for name in ["list", "show", "status", "doctor"] {
+        let file = machine.library("amd").to_str().unwrap();
+        clscout(&machine, &[name, file]).exits(2).says("a file goes after --from");
+    }
+}
+
+#[test]
+fn the_other_commands_point_to_the_option() {
+    let machine = workstation();
+    for words in ["gpu", "get 0:0 name", "snapshot cpu", "env gpu", "build gpu k.cl", "check gpu"] {
+        let arguments = Vec::from_iter(words.split(' '));
+        clscout(&machine, &arguments).exits(2).says("a selector goes after -d");
+    }
+    clscout(&machine, &["diff", "gpu", "cpu"]).exits(2).says("a selector goes after -d");
+    if cfg!(target_os = "linux") {
+        clscout(&machine, &["run", "0:0", "--", "true"]).exits(127).says("goes after -d");
     }
 }
 
@@ -92,30 +101,4 @@ fn colour_follows_the_terminal_and_no_color() {
     };
     assert!(!coloured(&[]) && coloured(&[("CLICOLOR_FORCE", "1")]));
     assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "needs bash")]
-fn completions_offer_property_names() {
-    let machine = Machine::empty();
-    for shell in ["bash", "zsh", "fish"] {
-        let script = clscout(&machine, &["completions", shell]).exits(0).stdout;
-        assert!(script.contains("global_mem_size") && script.contains("CL_DEVICE_NAME"), "{shell}");
-        fs::write(machine.root().join(shell), script).unwrap();
-    }
-    let complete = "source ./bash; COMP_WORDS=(clscout get free_m); COMP_CWORD=2; \
-                    _clscout clscout free_m get; echo ${COMPREPLY[@]}";
-    let offered = stdout(Command::new("bash").args(["-c", complete]).current_dir(machine.root()));
-    assert_eq!(offered, "free_memory\n");
-}
-
-#[test]
-fn each_command_has_a_man_page() {
-    let machine = Machine::empty();
-    let folder = machine.root().join("man1");
-    clscout(&machine, &["man", folder.to_str().unwrap()]).exits(0);
-    for name in commands() {
-        let page = fs::read_to_string(folder.join(format!("clscout-{name}.1"))).unwrap();
-        assert!(page.contains(".SH SYNOPSIS"), "{name}");
-    }
 }

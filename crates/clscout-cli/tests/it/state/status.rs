@@ -10,7 +10,7 @@ use clscout_testkit::{Machine, Nvml};
 use super::{GIB, with_nvidia};
 #[cfg(target_os = "linux")]
 use super::{cards, values};
-use crate::binary::clscout;
+use crate::binary::{Ran, clscout, command};
 
 #[cfg(target_os = "linux")]
 const PCI_IDS: &str = "# A comment\n1002  AMD\n\t2330  Not this one\n10de  NVIDIA Corporation\n\
@@ -43,8 +43,11 @@ INDEX  NAME                     MEMORY USED                 BUSY   TEMP  POWER  
 ! 0000:03:00.0 NVIDIA GeForce RTX 4090: no OpenCL device; `clscout doctor` says why
 ";
     for flags in [&["status"][..], &["status", "--no-isolation"]] {
-        assert_eq!(clscout(&machine, flags).exits(0).stdout, expected);
+        let ran = Ran::of(command(&machine, flags).env("COLUMNS", "100"));
+        assert_eq!(ran.exits(0).stdout, expected);
     }
+    let piped = clscout(&machine, &["status"]).stdout;
+    assert!(piped.contains("Gen1 x4   0000:02:00.0  !\n"), "{piped}");
 }
 
 #[cfg(target_os = "linux")]
@@ -72,10 +75,10 @@ fn a_gpu_without_opencl_is_named_from_pci_ids_and_can_be_selected() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_long_name_is_cut_before_a_value_is_left_out() {
+fn a_long_name_is_wrapped_before_a_value_is_left_out() {
     let machine = Machine::with_devices([Device::cpu(&"Processor ".repeat(9))]);
     Pci::bus(&machine).radeon("0000:03:00.0", 128).link((16.0, 16), (16.0, 16));
-    let table = clscout(&machine, &["status"]).exits(0).stdout;
+    let table = Ran::of(command(&machine, &["status"]).env("COLUMNS", "100")).exits(0).stdout;
     assert!(table.contains("31/203 W  Gen4 x16"), "{table}");
     assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
 }
