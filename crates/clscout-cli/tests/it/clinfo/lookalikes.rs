@@ -52,7 +52,7 @@ fn lines_that_grep_picked_from_amds_program_give_their_devices() {
     let from_a_terminal: String = (with_tabs.lines().filter_map(|line| line.split_once('\t')))
         .map(|(label, value)| format!("{label:49}{}\n", value.trim()))
         .collect();
-    for text in [with_tabs, &from_a_terminal] {
+    for text in [with_tabs, with_tabs.trim(), &from_a_terminal] {
         let read = listed(text);
         assert_eq!(column(&read["devices"], "name"), json!(["gfx90a", "gfx90a"]));
         assert_eq!(column(&read["devices"], "board_name"), json!(["Radeon A", "Radeon B"]));

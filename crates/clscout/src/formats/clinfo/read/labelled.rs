@@ -274,7 +274,8 @@ impl LabelledReader {
 }
 
 fn is_name(row: &Row) -> bool {
-    row.is(platform::NAME.property()) || row.is(property::NAME.property())
+    let of_device = [property::NAME.property(), property::BOARD_NAME_AMD.property()];
+    row.is(platform::NAME.property()) || of_device.iter().any(|name| row.is(name))
 }
 
 fn has_profile(description: &Answers) -> bool {
