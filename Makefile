@@ -30,7 +30,7 @@ PLATFORMS ?= linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
 .PHONY: run test test-python test-pip test-portable test-valgrind test-conda test-corpus test-packages \
-    test-slurm test-windows test-arm test-install test-dist lint portable api bench fuzz deb dist tools help
+    test-slurm test-windows test-arm test-install test-dist lint portable api bench fuzz picture deb dist tools help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -141,6 +141,11 @@ bench: dist ## Measure every speed target beside its peer
 fuzz: ## Fuzz each reader for FUZZ_SECONDS (default 300)
 	@scripts/setup.sh test cargo-fuzz
 	scripts/fuzz.sh $(or $(FUZZ_SECONDS),300)
+
+picture: ## Draw the README's picture, docs/doctor.svg, from the doctor's real output
+	@scripts/setup.sh test python
+	$(CARGO) build $(ALL) --bin clscout
+	"$(CLSCOUT_VENV)/bin/python" scripts/picture.py "$(TARGET)/debug/clscout" docs/doctor.svg
 
 deb: ## Build a Debian package for this machine, with man pages and completions, in target/debian
 	@scripts/setup.sh deb

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Lays out a release as it is installed under a prefix such as /usr: the binary, man pages,
-# completions, the manual and the licences. Usage: stage.sh FOLDER TARGET BINARY HOST_BINARY
+# completions, the manual with its samples, and the licences.
+# Usage: stage.sh FOLDER TARGET BINARY HOST_BINARY
 # HOST_BINARY is a build that runs here. It writes the pages and the completions.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -37,6 +38,7 @@ completion bash bash-completion/completions/clscout
 completion fish fish/vendor_completions.d/clscout.fish
 completion zsh zsh/site-functions/_clscout
 completion powershell powershell/clscout.ps1
-install -D -m 644 -t "$share/doc/clscout" README.md LICENSE-APACHE LICENSE-MIT
+install -D -m 644 -t "$share/doc/clscout" README.md CONTRIBUTING.md LICENSE-APACHE LICENSE-MIT
 install -D -m 644 -t "$share/doc/clscout/docs" docs/*
+install -D -m 644 -t "$share/doc/clscout/samples" samples/*
 third_party_licences >"$share/doc/clscout/LICENSE-THIRD-PARTY"

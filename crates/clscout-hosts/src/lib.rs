@@ -6,6 +6,12 @@ use std::io::Write as _;
 
 use clscout::Options;
 
+/// Runs the manual's Rust programs as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/choosing.md")]
+struct Manual;
+
 /// Prints a line for each device and each problem.
 ///
 /// The variable `WORKER` names a worker program, and `CALL_INIT` asks for a call of `init`.
