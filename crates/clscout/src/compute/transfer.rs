@@ -11,7 +11,7 @@ use std::task::{Context, Poll, ready};
 
 use super::{Buffer, Element, Event, EventFuture, HostMemory, View};
 use crate::machine::{Error, Result};
-use crate::opencl::objects::{Host, InFlight, lock};
+use crate::opencl::objects::{InFlight, lock};
 
 /// A read or a write under way, which owns its host memory. Wait for it, or await it, to get that
 /// back. Dropping it neither waits nor stops the transfer.
@@ -24,7 +24,7 @@ use crate::opencl::objects::{Host, InFlight, lock};
 /// assert_eq!(reading.wait()?, [1, 2, 3]);
 /// # Ok::<(), clscout::Error>(())
 /// ```
-pub struct Transfer<H: Host> {
+pub struct Transfer<H: Send + 'static> {
     /// `None` once the memory has been given back.
     host: Option<InFlight<H>>,
     event: Event,
@@ -32,7 +32,7 @@ pub struct Transfer<H: Host> {
 
 /// A [`Transfer`] that is being awaited. It gives the host memory.
 #[must_use = "futures do nothing unless they are awaited"]
-pub struct TransferFuture<H: Host> {
+pub struct TransferFuture<H: Send + 'static> {
     ended: EventFuture,
     transfer: Transfer<H>,
 }
@@ -112,7 +112,7 @@ impl<T: Element> Buffer<T> {
     }
 }
 
-impl<H: Host> Transfer<H> {
+impl<H: Send + 'static> Transfer<H> {
     /// The command, for its status and its times, or for another queue to wait for.
     pub fn event(&self) -> &Event {
         &self.event
@@ -133,7 +133,7 @@ impl<H: Host> Transfer<H> {
     }
 }
 
-impl<H: Host> Drop for Transfer<H> {
+impl<H: Send + 'static> Drop for Transfer<H> {
     fn drop(&mut self) {
         if let Some(host) = self.host.take().filter(|host| !host.has_ended()) {
             lock(&self.event.compute.abandoned().0).push(Box::new(host));
@@ -141,7 +141,7 @@ impl<H: Host> Drop for Transfer<H> {
     }
 }
 
-impl<H: Host> IntoFuture for Transfer<H> {
+impl<H: Send + 'static> IntoFuture for Transfer<H> {
     type Output = Result<H>;
     type IntoFuture = TransferFuture<H>;
 
@@ -151,9 +151,9 @@ impl<H: Host> IntoFuture for Transfer<H> {
 }
 
 /// The memory is never pinned through the future.
-impl<H: Host> Unpin for TransferFuture<H> {}
+impl<H: Send + 'static> Unpin for TransferFuture<H> {}
 
-impl<H: Host> Future for TransferFuture<H> {
+impl<H: Send + 'static> Future for TransferFuture<H> {
     type Output = Result<H>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<H>> {
@@ -162,7 +162,7 @@ impl<H: Host> Future for TransferFuture<H> {
     }
 }
 
-impl<H: Host> Unfinished for InFlight<H> {
+impl<H: Send + 'static> Unfinished for InFlight<H> {
     fn has_ended(&self) -> bool {
         self.event().has_ended()
     }
@@ -185,13 +185,13 @@ impl fmt::Debug for Abandoned {
     }
 }
 
-impl<H: Host> fmt::Debug for Transfer<H> {
+impl<H: Send + 'static> fmt::Debug for Transfer<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Transfer").field(&self.event.handle).finish()
     }
 }
 
-impl<H: Host> fmt::Debug for TransferFuture<H> {
+impl<H: Send + 'static> fmt::Debug for TransferFuture<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("TransferFuture").field(&self.transfer).finish()
     }

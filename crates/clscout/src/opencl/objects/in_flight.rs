@@ -14,7 +14,8 @@ use super::{Event, Result};
 /// The bytes are initialised and may be given any value. They stay where they are when the owner
 /// is moved, last until it is dropped, and can be reached only through it.
 pub unsafe trait Host: Send + 'static {
-    /// All of the memory.
+    /// All of the memory. A bound of `HostMemory` can reach it, but it is no part of the API.
+    #[doc(hidden)]
     fn bytes(&mut self) -> *mut [u8];
 }
 
