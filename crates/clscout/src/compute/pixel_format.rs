@@ -75,6 +75,7 @@ constants! {
 /// The format of an [`Image`](super::Image). It prints as `CL_RGBA CL_FLOAT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "cl_image_format")]
+#[non_exhaustive]
 pub struct PixelFormat {
     /// Which channels a pixel has.
     pub order: ChannelOrder,

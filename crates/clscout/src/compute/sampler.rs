@@ -24,6 +24,7 @@ pub struct Sampler {
 
 /// The unit of a [`Sampler`]'s coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Coordinates {
     /// They count pixels.
     Pixels,

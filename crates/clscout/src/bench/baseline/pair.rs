@@ -10,7 +10,7 @@ use super::{Model, SavedDevice};
 use crate::machine::Device;
 
 /// On what grounds a device is compared with one of the baseline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum MatchedBy {
