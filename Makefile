@@ -30,7 +30,8 @@ PLATFORMS ?= linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64
 TEST := timeout --foreground 1h $(CARGO) test $(ALL)
 
 .PHONY: run test test-python test-pip test-portable test-valgrind test-conda test-corpus test-packages \
-    test-slurm test-windows test-arm test-install test-dist lint portable api bench fuzz picture deb dist tools help
+    test-slurm test-windows test-arm test-install test-release test-dist lint portable api bench fuzz deb \
+    picture dist tools help
 
 run: ## List this machine's devices, or run `clscout $(ARGS)`
 	@scripts/setup.sh run
@@ -90,6 +91,11 @@ test-arm: ## Run listing, kernels, `run`, replay and isolation on aarch64, under
 test-install: ## Install from the packaged crates and from git, and use the result
 	@scripts/setup.sh test
 	CARGO_TARGET_DIR="$(TARGET)/install" scripts/test-install.sh
+
+test-release: ## Hold today's library and command to each earlier release, built from git's history
+	@scripts/setup.sh test python
+	$(CARGO) build $(ALL) --bin clscout --example machine
+	scripts/test-release.sh "$(TARGET)" "$(CLSCOUT_VENV)/bin/pytest"
 
 test-dist: dist ## Unpack what `make dist` builds, and use it
 	@scripts/setup.sh test old-glibc $(if $(filter windows-%,$(PLATFORMS)),wine windows-python) \
