@@ -58,6 +58,16 @@ fn a_gpu_with_no_driver_gets_what_this_system_has_for_it() {
 }
 
 #[test]
+fn a_derivative_gets_the_packages_of_the_debian_that_it_names() {
+    let patient = with_card("debian", IRIS_XE, "i915");
+    for (codename, package) in [("bookworm", "intel-opencl-icd"), ("trixie", "mesa-opencl-icd")] {
+        let release = format!("ID=linuxmint\nID_LIKE=debian\nDEBIAN_CODENAME={codename}\n");
+        patient.write("etc/os-release", release);
+        patient.examine().only("warning", "no-gpu-driver", &[&format!("apt install {package}")]);
+    }
+}
+
+#[test]
 fn an_old_intel_gpu_needs_the_legacy_runtime() {
     let mut patient = with_card("ubuntu 26.04", HD_630, "i915");
     patient.add("intel.icd", "libigdrcl.so", &sound("intel").declining(-6));

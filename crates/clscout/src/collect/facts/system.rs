@@ -14,8 +14,16 @@ use crate::sys::identity;
 use crate::system::Root;
 
 /// The keys of `os-release` that say which system it is. Others may name an image or its owner.
-const RELEASE_KEYS: [&str; 7] =
-    ["ID", "ID_LIKE", "NAME", "PRETTY_NAME", "UBUNTU_CODENAME", "VERSION_CODENAME", "VERSION_ID"];
+const RELEASE_KEYS: [&str; 8] = [
+    "DEBIAN_CODENAME",
+    "ID",
+    "ID_LIKE",
+    "NAME",
+    "PRETTY_NAME",
+    "UBUNTU_CODENAME",
+    "VERSION_CODENAME",
+    "VERSION_ID",
+];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct System {
