@@ -39,10 +39,15 @@ fn comparable(name: &str) -> String {
 
 /// From 0 to 1, or `None` if the two have too little in common.
 fn similarity(word: &str, candidate: &str) -> Option<f64> {
-    let spelling = strsim::normalized_damerau_levenshtein(word, candidate);
     let mut parts = word.split('_');
     let is_part =
         parts.clone().any(|part| part.len() >= 3) && parts.all(|part| candidate.contains(part));
+    // The edit distance is slow to compute, and is at least the difference in length.
+    let (ours, theirs) = (word.chars().count(), candidate.chars().count());
+    if !is_part && 2 * ours.min(theirs) < ours.max(theirs) {
+        return None;
+    }
+    let spelling = strsim::normalized_damerau_levenshtein(word, candidate);
     let score = if is_part { 0.6 + 0.4 * spelling } else { spelling };
     (score >= 0.6).then_some(score)
 }
