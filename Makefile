@@ -144,9 +144,10 @@ bench: dist ## Measure every speed target beside its peer
 	$(CARGO) bench --locked --package clscout --all-features --benches --no-run
 	@for script in $(filter-out benches/lib.sh,$(wildcard benches/*.sh)); do bash $$script || exit; done
 
-fuzz: ## Fuzz each reader for FUZZ_SECONDS (default 300)
+fuzz: ## Fuzz each reader, or FUZZ_TARGETS, for FUZZ_SECONDS (default 300)
 	@scripts/setup.sh test cargo-fuzz
-	scripts/fuzz.sh $(or $(FUZZ_SECONDS),300)
+	$(CARGO) build $(ALL) --bin clscout
+	scripts/fuzz.sh "$(TARGET)/debug/clscout" $(or $(FUZZ_SECONDS),300) $(FUZZ_TARGETS)
 
 picture: ## Draw the README's picture, docs/doctor.svg, from the doctor's real output
 	@scripts/setup.sh test python

@@ -1,14 +1,8 @@
 //! Any bytes, as a requirement file that is then tried on a recorded machine.
 #![no_main]
 
-use std::sync::LazyLock;
-
 use clscout::check::{Fit, Requirements};
-use clscout::{Discovery, snapshot};
-
-static MACHINE: LazyLock<Discovery> = LazyLock::new(|| {
-    snapshot::read_from(&include_bytes!("../../samples/nvidia.json")[..], "sample").unwrap()
-});
+use clscout_fuzz::{MACHINE, assert_printable};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match Requirements::read_from(bytes, "fuzz") {
@@ -19,6 +13,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 assert_eq!(finding.fit == Fit::Usable, finding.reasons.is_empty());
             }
         }
-        Err(error) => assert!(!error.to_string().contains('\x1b')),
+        Err(error) => assert_printable(&error),
     }
 });

@@ -1,13 +1,8 @@
 //! Any text, as a selector that is then tried on a recorded machine.
 #![no_main]
 
-use std::sync::LazyLock;
-
-use clscout::{Discovery, Error, Selector, snapshot};
-
-static MACHINE: LazyLock<Discovery> = LazyLock::new(|| {
-    snapshot::read_from(&include_bytes!("../../samples/nvidia.json")[..], "sample").unwrap()
-});
+use clscout::{Error, Selector};
+use clscout_fuzz::{MACHINE, assert_printable};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match text.parse::<Selector>() {
@@ -15,11 +10,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let selection = selector.rank(&MACHINE);
             let rejected = selection.rejected();
             assert_eq!(selection.devices().len() + rejected.len(), MACHINE.devices().count());
-            assert!(rejected.iter().all(|rejection| !rejection.to_string().contains('\x1b')));
+            rejected.iter().for_each(assert_printable);
         }
         Err(Error::Selector(error)) => {
             assert!(text.get(error.span()).is_some());
-            assert!(!error.to_string().contains('\x1b'));
+            assert_printable(&error);
         }
         Err(other) => panic!("{other}"),
     }
