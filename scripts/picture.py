@@ -17,7 +17,7 @@ COLUMNS = 96
 VENDORS = "/etc/OpenCL/vendors"
 
 
-def diagnose(clscout, folder):
+def diagnose(clscout: Path, folder: Path) -> str:
     """Returns what the doctor prints, with its colours."""
     vendors, root = folder / "vendors", folder / "root"
     vendors.mkdir()
@@ -34,7 +34,7 @@ def diagnose(clscout, folder):
     }
     # In a mount namespace of its own, the temporary folder stands at the usual path.
     script = f'mount --bind "$1" {VENDORS} && exec "$0" doctor'
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, clscout, vendors]
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(clscout), str(vendors)]
     output = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True).stdout
     if "The fix was tried" not in " ".join(output.split()):
         sys.exit(f"picture.py: the doctor did not find the fault:\n{output}")
@@ -42,7 +42,7 @@ def diagnose(clscout, folder):
     return re.sub(r"(?m)^System: .*\n(  .*\n)*", "", output)
 
 
-def draw(output):
+def draw(output: str) -> str:
     console = Console(record=True, width=COLUMNS, force_terminal=True)
     console.print("[dim]$[/] [bold]clscout doctor[/]")
     console.print(Text.from_ansi(output.rstrip()))

@@ -2,7 +2,7 @@
 # Holds today's work to each release in tools/releases/commits.txt. Usage: test-release.sh TARGET PYTEST...
 #
 # A release's command and examples are built twice: as they were released, and "relinked", with
-# today's library. tools/releases/test_release.py then compares both with today's command.
+# today's library. The tests in tools/releases then compare both with today's command.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)

@@ -21,7 +21,8 @@ pub(super) fn add(facts: &Facts, mut problem: Problem) -> Problem {
     let is_plain_unix = facts.system.sandbox.is_none() && !facts.system.is_windows();
     if sets_one && is_plain_unix && problem.severity() > Severity::Note {
         problem = problem.adding(
-            ". An export holds for one shell; a line in ~/.profile or ~/.config/environment.d lasts",
+            ". An export lasts for one shell; to keep the setting, add it to ~/.profile or \
+             ~/.config/environment.d",
         );
     }
     problem.first_or_else(PURPOSE, lasting)

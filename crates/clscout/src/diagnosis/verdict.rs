@@ -132,7 +132,7 @@ fn headline(facts: &Facts, problems: &[Problem], all: &[Finding], selector: &Sel
     if problems.iter().any(|problem| problem.severity() == Severity::Error) {
         "OpenCL needs fixing".to_owned()
     } else if count(Health::Works) == 0 {
-        "No device is known to work".to_owned()
+        "OpenCL is there, but no device was tested".to_owned()
     } else {
         "OpenCL works".to_owned()
     }

@@ -150,12 +150,13 @@ impl Selection {
         Some(match self.tried {
             1 => reason,
             tried if self.passed_over => format!(
-                "only software or faulty devices fit before alternative {tried} of the selector, \
+                "only software or faulty devices fit an earlier part of the selector, so \
+                 alternative {tried} applies, and {reason}"
+            ),
+            tried => format!(
+                "no device fits an earlier part of the selector, so alternative {tried} applies, \
                  and {reason}"
             ),
-            tried => {
-                format!("nothing fits before alternative {tried} of the selector, and {reason}")
-            }
         })
     }
 
