@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What `clscout run` adds to a program, beyond the one discovery that `clscout select` also makes.
+# What `clscout run` adds to a program, beyond the one discovery that `clscout status` also makes.
 # shellcheck source=benches/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -10,7 +10,7 @@ export POCL_DEVICES="pthread basic"
 # added LABEL OPTIONS
 added() {
     local all run discovery program
-    all=$(ROUNDS=10 medians "'$CLSCOUT' run $2 -- true" "'$CLSCOUT' select $2" true)
+    all=$(ROUNDS=10 medians "'$CLSCOUT' run $2 -- true" "'$CLSCOUT' status $2" true)
     read -r run discovery program <<<"$all"
     figure "$1" "$(calc "$run - $discovery - $program")" ms at-most 5 \
         "$(printf '%.1f ms against %.1f and %.1f' "$run" "$discovery" "$program")"

@@ -144,6 +144,7 @@ impl Options {
     /// to unload. That saves about a quarter of the time on a machine with NVIDIA's driver.
     ///
     /// The worker is killed, so a driver that crashes or hangs only as it unloads is not reported.
+    /// Process 1 collects it; where that leaves zombies lying, discovery soon goes back to waiting.
     /// The doctor ignores this setting. Do not use it for a machine that you hand to `clscout::run`,
     /// which hides the drivers that discovery has reported.
     #[cfg(feature = "isolate")]

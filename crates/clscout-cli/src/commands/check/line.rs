@@ -1,5 +1,8 @@
 //! One machine as one line, which can be a scheduler's reason for draining a node.
 
+use std::fmt::Display;
+use std::io::{self, IsTerminal as _};
+
 use clscout::check::Assessment;
 use clscout::text::escape;
 use clscout::{Problem, ProblemKind, Severity};
@@ -18,13 +21,13 @@ pub fn print(out: &mut Output, checked: &Checked) -> Outcome<()> {
     if assessment.ok {
         let plural = if assessment.cards == 1 { "" } else { "s" };
         let ok = out.paint(GOOD, "ok");
-        out.line(format_args!("{name}{ok}: {} card{plural} usable", assessment.cards))?;
+        print_line(out, format_args!("{name}{ok}: {} card{plural} usable", assessment.cards))?;
     } else {
         let cause = advice.iter().find(|it| may_be_the_cause(it)).map(Problem::summary);
         let room = if machine.source().is_none() { LONGEST_REASON } else { usize::MAX };
         let reason = reason(assessment, cause, room);
         let not_ok = out.paint(BAD, "not ok");
-        out.line(format_args!("{name}{not_ok}: {}", escape(&reason)))?;
+        print_line(out, format_args!("{name}{not_ok}: {}", escape(&reason)))?;
     }
     out.flush()?;
     let at_most = if assessment.ok { Severity::Warning } else { Severity::Error };
@@ -35,6 +38,11 @@ pub fn print(out: &mut Output, checked: &Checked) -> Outcome<()> {
         report(&name, problem, at_most, problem.fix().filter(|_| machine.source().is_none()));
     }
     Ok(())
+}
+
+/// A script gets one line, whatever `COLUMNS` says.
+fn print_line(out: &mut Output, line: impl Display) -> Outcome<()> {
+    if io::stdout().is_terminal() { out.line(line) } else { writeln!(out, "{line}") }
 }
 
 /// The count, what the nearest devices miss, and the cause. Those devices that do not fit in `room`

@@ -149,7 +149,7 @@ fn features(device: &Device) -> [(&'static str, Option<bool>); 7] {
         ("images", flag(device, "images")),
         ("SPIR-V", languages.map(|names| names.contains("SPIR-V"))),
         ("shared virtual memory", svm),
-        ("unified memory", flag(device, "host_unified_memory")),
+        ("memory shared with the host", flag(device, "host_unified_memory")),
         ("ECC", flag(device, "error_correction_support")),
     ]
 }

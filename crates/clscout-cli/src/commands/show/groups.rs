@@ -47,6 +47,10 @@ fn as_name(heading: &str) -> String {
 /// The groups among `words`, and the other words, which make a selector.
 pub fn split(words: &[String]) -> Outcome<(Groups, Vec<String>)> {
     let (groups, names) = (all(), names());
+    // `memory` and `images` are words of selectors too, as in `show gpu and images`.
+    if words.len() > 1 && is_selector(&words.join(" ")) {
+        return Ok((Groups(Vec::new()), words.to_vec()));
+    }
     let (mut chosen, mut others) = (Vec::new(), Vec::new());
     for word in words {
         match names.iter().position(|name| *name == as_name(word)) {

@@ -25,7 +25,7 @@ Examples:
   clscout show 0:0             everything about one device
   clscout show memory images   two groups of every device";
 
-const JSON_HELP: &str = "Print a snapshot of one machine, as `clscout snapshot` does";
+const JSON_HELP: &str = "Print one machine in the format of `clscout snapshot`";
 
 /// Show every property of each device, grouped, in readable units
 #[derive(Debug, clap::Args)]

@@ -106,9 +106,15 @@ fn memory(card: &Card) -> Option<String> {
             let bar = "#".repeat((used / total * BAR_WIDTH as f64).round() as usize);
             Some(format!("[{bar:.<BAR_WIDTH$}] {used:.1}/{total:.1} GiB"))
         }
-        (Some(free), _) => Some(format!("{:.1} GiB free", gibibytes(free))),
-        (None, total) => Some(format!("? of {:.1} GiB", gibibytes(total?))),
+        (Some(free), _) => Some(format!("{} GiB free", in_tenths(free))),
+        (None, total) => Some(format!("? of {} GiB", in_tenths(total?))),
     }
+}
+
+/// The GiB, with one decimal. A little is not shown as nothing.
+fn in_tenths(bytes: u64) -> String {
+    let size = gibibytes(bytes);
+    if bytes > 0 && size < 0.05 { "<0.1".to_owned() } else { format!("{size:.1}") }
 }
 
 fn gibibytes(bytes: u64) -> f64 {
@@ -129,4 +135,14 @@ fn power(state: &State) -> Option<String> {
 
 fn link(state: &State) -> Option<String> {
     Some(format!("Gen{} x{}", state.pcie_generation?, state.pcie_width?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_nothing_is_shown_as_zero() {
+        assert_eq!([0, 32 << 20, 128 << 20].map(in_tenths), ["0.0", "<0.1", "0.1"]);
+    }
 }

@@ -121,3 +121,12 @@ fn no_machine_of_a_fleet_vanishes() {
     let unreadable = format!("{from}/node4");
     clscout(&host, &["check", "--from", &unreadable, "--from", &unreadable]).exits(2);
 }
+
+#[test]
+fn a_script_gets_one_line_whatever_columns_says() {
+    let mut machine = node([Device::nvidia(1)]);
+    machine.set("COLUMNS", "40");
+    let ran =
+        clscout(&machine, &["check", "-d", "memory > 400GB and compute_units > 400"]).exits(1);
+    assert!(ran.stdout.len() > 40 && ran.stdout.lines().count() == 1, "{ran:?}");
+}

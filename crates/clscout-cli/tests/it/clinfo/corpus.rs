@@ -181,3 +181,14 @@ fn the_h200s_reports_give_its_answers() {
         assert_eq!(values["pci"], "0000:00:06.0");
     }
 }
+
+#[test]
+#[ignore = "needs CLSCOUT_REPORTS"]
+fn what_show_prints_of_any_report_is_refused() {
+    for Report { path, .. } in reports() {
+        let shown = clscout(&Machine::empty(), &["show", "--from", path.to_str().unwrap()]);
+        if !shown.stdout.is_empty() {
+            super::with_report(&shown.stdout, &["list"]).exits(2).says("ask for the output");
+        }
+    }
+}

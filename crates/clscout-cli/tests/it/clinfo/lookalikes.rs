@@ -41,6 +41,17 @@ fn a_reply_that_quotes_the_report_adds_nothing() {
 }
 
 #[test]
+fn a_quotation_of_the_first_lines_does_not_replace_the_report_but_an_empty_run_does() {
+    let rows: Vec<_> = REPORT.lines().collect();
+    for length in 1..=5 {
+        let text = format!("{REPORT}\nYou wrote:\n> {}\n", rows[..length].join("\n> "));
+        let read = with_report(&text, &["get", "name", "memory"]).exits(0);
+        assert_eq!(read.stdout, "Acme 9\t2147483648\n", "{text}");
+    }
+    with_report(&format!("{REPORT}\nAnd now:\nNumber of platforms  0\n"), &["list"]).exits(1);
+}
+
+#[test]
 fn a_report_that_has_lost_its_line_ends_is_refused() {
     with_report(&REPORT.replace('\n', " "), &["list"]).exits(2).says(ADVICE);
 }

@@ -31,7 +31,8 @@ fn ten_identical_cards_take_one_screen() {
   Memory       24 GiB global, 6 GiB in one buffer, 64 KiB local
   Work-groups  up to 1024 items, best in multiples of 32
   Has          fp64, images
-  Lacks        fp16, SPIR-V, shared virtual memory, unified memory, ECC
+  Lacks        fp16, SPIR-V, shared virtual memory, memory shared with the host,
+               ECC
 ";
     assert_eq!(brief(&Machine::with(Driver::new("nvidia").platform(platform))), expected);
 }
@@ -74,6 +75,16 @@ fn groups_and_a_selector_go_in_any_order() {
     assert_eq!(text, clscout(&machine, &["show", "memory", "images", "-d", "1:0"]).stdout);
     let platforms = clscout(&machine, &["show", "platform"]).exits(0).stdout;
     assert!(titles(&platforms).iter().map(|title| &title[..8]).eq(["Platform"; 4]), "{platforms}");
+}
+
+#[test]
+fn the_name_of_a_group_inside_a_selector_is_no_group() {
+    let machine = workstation();
+    for selector in ["gpu and images", "memory >= 20GB", "platform ~ nvidia"] {
+        let words = [vec!["show"], selector.split(' ').collect()].concat();
+        let with_flag = clscout(&machine, &["show", "-d", selector]).exits(0).stdout;
+        assert_eq!(titles(&clscout(&machine, &words).exits(0).stdout), titles(&with_flag));
+    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crate::exec::protocol::frame;
 use crate::exec::{Handler, child};
 use crate::sys::Exit;
 use crate::sys::linux::child::{Child, Fork, Signals, become_child, readable};
+use crate::sys::linux::orphans;
 use crate::sys::linux::ring::Ring;
 
 pub(super) const SUPERVISOR: Supervisor = Supervisor { supervise, be_child };
@@ -82,9 +83,11 @@ fn be_child(handlers: &[Handler], request: &[u8]) -> io::Error {
 
 impl Supervision {
     fn run(&mut self, caller: &mut File) -> io::Result<Exit> {
+        // Asked now, while the child is at work.
+        let may_abandon = !orphans::are_piling_up();
         let exit = self.relay_until_exit(caller);
         self.child.kill();
-        if !self.events.is_closed() {
+        if !(may_abandon && self.events.is_closed()) {
             self.wait_until_all_are_gone();
         }
         self.relay_the_rest(caller)?;

@@ -8,6 +8,7 @@ pub(crate) mod exec;
 pub(crate) mod files;
 #[cfg(feature = "run")]
 pub(crate) mod locks;
+pub(crate) mod orphans;
 pub(crate) mod prefault;
 pub(super) mod program;
 pub(crate) mod ring;

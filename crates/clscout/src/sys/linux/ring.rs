@@ -92,6 +92,7 @@ impl Ring {
     /// Says that nothing more will be written, and wakes the reader, which is waiting for `SIGCHLD`.
     pub(crate) fn close(&self) {
         self.closed.store(1, Release);
+        // The reader is the parent. Its number in the ring is not used, as a driver could overwrite it.
         if let Some(reader) = getppid() {
             // If this fails, the reader sees it at its next look.
             let _ = kill_process(reader, Signal::CHILD);

@@ -147,7 +147,10 @@ impl LabelledReader {
         let is_name = is_name(row);
         if !is_name && row.property.is_some() {
             let starts_over = self.has_skipped && builder.detail_rows < MIN_DETAIL_ROWS;
-            builder.detail_rows = if starts_over { 1 } else { builder.detail_rows + 1 };
+            // `clscout show` has whole blocks of clinfo's labels that end in `(AMD)` or `(Intel)`.
+            let counts = found.has_original_spacing || !found.label.text.ends_with(')');
+            builder.detail_rows =
+                usize::from(counts) + if starts_over { 0 } else { builder.detail_rows };
         }
         builder.has_report_layout |= found.tag.is_some()
             || (found.has_wide_gap && (is_name || self.dialect == Dialect::Raw))

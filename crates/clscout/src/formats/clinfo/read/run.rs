@@ -258,7 +258,12 @@ pub(super) struct FoundRuns {
 
 impl FoundRuns {
     pub fn push(&mut self, run: ClinfoRun) {
-        self.merge(Self { last: Some(run), count: 1, excerpt: None });
+        // A reply often quotes the first lines of the report.
+        let has_devices = |run: &ClinfoRun| run.sections.iter().any(|it| !it.devices.is_empty());
+        let is_only_a_start = !(has_devices(&run) || run.has_end || run.is_complete());
+        if !(is_only_a_start && self.last.as_ref().is_some_and(has_devices)) {
+            self.merge(Self { last: Some(run), count: 1, excerpt: None });
+        }
     }
 
     pub fn push_excerpt(&mut self, run: ClinfoRun) {
