@@ -34,7 +34,16 @@ def diagnose(clscout: Path, folder: Path) -> str:
     }
     # In a mount namespace of its own, the temporary folder stands at the usual path.
     script = f'mount --bind "$1" {VENDORS} && exec "$0" doctor'
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(clscout), str(vendors)]
+    command = [
+        "unshare",
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        script,
+        str(clscout),
+        str(vendors),
+    ]
     output = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True).stdout
     if "The fix was tried" not in " ".join(output.split()):
         sys.exit(f"picture.py: the doctor did not find the fault:\n{output}")
