@@ -15,7 +15,8 @@ ratio "show --json, over the bare program" 1.05 "'$CLSCOUT' show --json" "'$BARE
 ratio "the same, over one that does not wait either" 1.05 "'$CLSCOUT' show --json" "'$BARE' forked"
 ratio "show --json, over clinfo --json" 0.5 "'$CLSCOUT' show --json" "clinfo --json"
 
-ours=$(peak_mib "$CLSCOUT" show --json)
+# A worker counts only if it is waited for, as `snapshot` does and `show --json` does not.
+ours=$(peak_mib "$CLSCOUT" snapshot)
 peer=$(peak_mib clinfo -l)
-figure "memory of show --json, above clinfo -l" "$(calc "$ours - $peer")" MiB at-most 8 \
+figure "memory of a snapshot, above clinfo -l" "$(calc "$ours - $peer")" MiB at-most 8 \
     "$(printf '%.1f MiB against %.1f, in the largest process' "$ours" "$peer")"

@@ -8,8 +8,8 @@ use std::fs;
 
 use super::stat_field;
 
-/// This many in a row are no coincidence.
-const TOO_MANY: usize = 16;
+/// More than a tight loop of commands leaves where process 1 collects only every two seconds.
+const TOO_MANY: usize = 64;
 
 /// Whether the latest children of process 1 are all zombies.
 pub(crate) fn are_piling_up() -> bool {
