@@ -141,7 +141,7 @@ impl Options {
     }
 
     /// Makes isolated discovery return with the drivers' last answer, instead of waiting for them
-    /// to unload. That saves about a quarter of the time on a machine with NVIDIA's driver.
+    /// to unload. That saves about a fifth of the time on a machine with NVIDIA's driver.
     ///
     /// The worker is killed, so a driver that crashes or hangs only as it unloads is not reported.
     /// Process 1 collects it; where that leaves zombies lying, discovery soon goes back to waiting.
