@@ -1,7 +1,7 @@
 //! Standard output for results, and standard error for everything else.
 
 use std::fmt::{self, Display};
-use std::io::{self, BufWriter, Stdout, Write as _};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write as _};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -9,6 +9,7 @@ use clscout::text::{escape, escape_json, escape_lines};
 use clscout::{Problem, ReasonKind, Selection, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
+use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::outcome::{Failure, Outcome};
 use crate::wrap::{self, UNLIMITED};
@@ -61,7 +62,9 @@ impl Output {
         // Without colour no escape is written, so there is nothing to strip.
         let choice = if colour { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
         let stdout = BufWriter::with_capacity(64 << 10, AutoStream::new(io::stdout(), choice));
-        let width = terminal_width().or_else(width_in_environment);
+        let width = (terminal_size_of(io::stdout()).map(columns))
+            .or_else(width_in_environment)
+            .or_else(|| assumed_width(&io::stdout()));
         Self { stdout, colour, width: width.unwrap_or(UNLIMITED).max(NARROWEST) }
     }
 
@@ -122,9 +125,13 @@ impl Output {
     }
 }
 
-fn terminal_width() -> Option<usize> {
-    let (terminal_size::Width(columns), _) = terminal_size::terminal_size_of(io::stdout())?;
-    Some(columns.into())
+/// The width of a terminal that does not tell its size, such as a serial console. `None` for a pipe.
+fn assumed_width(stream: &impl IsTerminal) -> Option<usize> {
+    stream.is_terminal().then_some(80)
+}
+
+fn columns((Width(columns), _): (Width, Height)) -> usize {
+    columns.into()
 }
 
 fn width_in_environment() -> Option<usize> {
@@ -141,8 +148,9 @@ pub fn style_of(severity: Severity) -> Style {
 
 /// Writes lines to stderr, wrapped if that is a terminal.
 pub fn remark(text: impl Display) {
-    let terminal = terminal_size::terminal_size_of(io::stderr());
-    let width = terminal.map_or(UNLIMITED, |(columns, _)| usize::from(columns.0).max(NARROWEST));
+    let width =
+        terminal_size_of(io::stderr()).map(columns).or_else(|| assumed_width(&io::stderr()));
+    let width = width.unwrap_or(UNLIMITED).max(NARROWEST);
     let text = text.to_string();
     let lines: Vec<_> = text.split('\n').map(|line| wrap::hanging(line, width)).collect();
     write_to_stderr(lines.join("\n"));

@@ -161,3 +161,11 @@ fn every_report_of_the_corpus_fits() {
     let listed = clscout(&machine, &["list", "--from", &reports]).stdout;
     assert_eq!(listed.lines().filter(|line| line.contains("RTX 2080 Ti")).count(), 10);
 }
+
+#[test]
+fn a_terminal_of_unknown_size_has_80_columns() {
+    let machine = Machine::with_devices([card(1)]);
+    for arguments in [&["list"][..], &["select", "--explain", "cpu"]] {
+        assert_eq!(on_terminal(&machine, 0, arguments), on_terminal(&machine, 80, arguments));
+    }
+}
