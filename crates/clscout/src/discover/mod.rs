@@ -8,10 +8,10 @@
 //!    (`investigate`). After a fault in a query, a new worker goes on with the next (`driver_state`).
 //! 3. The drivers that passed are loaded together, to find any that clash (`clash`).
 //!
-//! Healthy drivers are not started side by side, as that gains nothing. They share one LLVM, which
-//! the dynamic linker loads under one lock and each process would load again, and NVIDIA's driver
-//! takes so long that the others hardly count. Nor is any query left out for a command that will not
-//! print it: all of them together take about a millisecond, and a selector may name any.
+//! Healthy drivers are not started side by side. They share one LLVM, which threads would load under
+//! one lock, and processes would each load again. So threads gain nothing, and processes save a sixth
+//! beside NVIDIA's slow driver but cost a third elsewhere. Nor is any query left out for a command
+//! that will not print it: all of them together take about a millisecond, and a selector may name any.
 //!
 //! A failure that only the loader shows may be that of a layer (`layers`).
 //!

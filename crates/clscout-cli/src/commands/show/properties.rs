@@ -51,8 +51,9 @@ pub fn platform(page: &mut Page, platform: &Platform, below: &[Device]) -> Outco
 
 pub fn device(page: &mut Page, device: &Device, groups: &Groups) -> Outcome<()> {
     page.title(&format!("Device {device}"))?;
+    let keys = keys(device, groups)?;
     if groups.is_all() {
-        keys(device, groups)?.iter().try_for_each(|(_, (label, text))| page.row(label, text))?;
+        keys.iter().try_for_each(|(_, (label, text))| page.row(label, text))?;
     }
     for group in groups::all().into_iter().filter(|it| *it != Group::Platform && groups.has(*it)) {
         let mut all = rows(Object::Device, group, |it| device.value(it));
@@ -65,9 +66,9 @@ pub fn device(page: &mut Page, device: &Device, groups: &Groups) -> Outcome<()> 
             );
         }
         if !groups.is_all() {
-            for (_, row) in keys(device, groups)?.into_iter().filter(|(of, _)| *of == group) {
-                if !all.contains(&row) {
-                    all.push(row);
+            for (_, row) in keys.iter().filter(|(of, _)| *of == group) {
+                if !all.contains(row) {
+                    all.push(row.clone());
                 }
             }
         } else if all.is_empty() {
